@@ -1,0 +1,1 @@
+"""Wires analysis and storage to Slack, the schedule and the command line."""

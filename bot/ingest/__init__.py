@@ -1,0 +1,1 @@
+"""The three routes by which messages arrive: exports, history and live events."""

@@ -1,0 +1,63 @@
+"""Reads periods as people type them, and cuts days in their time zone."""
+
+import re
+from datetime import date, datetime, time, timedelta, tzinfo
+
+from dateutil.relativedelta import relativedelta
+
+from analysis.errors import InputError
+from analysis.model import Period
+
+ALL_TIME = Period(0, 1e10, "all time")
+EXAMPLES = "today, this-week, last-week, this-month, last-month, 30d, 2019-05, 2019-05-01..2019-05-15 or all"
+
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_UNITS = {"week": relativedelta(weeks=1), "month": relativedelta(months=1), "year": relativedelta(years=1)}
+_ONE_DAY = timedelta(days=1)
+
+
+def parse_period(text: str, now: datetime) -> Period:
+    """`now` carries the time zone in which days begin. Weeks begin on Monday."""
+    typed = "-".join(text.lower().replace("_", " ").replace("–", "-").split())
+    if typed in ("all", "all-time"):
+        return ALL_TIME
+    try:
+        # A phone turns two dots into an ellipsis.
+        ends = [_days(end.strip("-"), now.date()) for end in re.split(r"\.{2,3}|…|-to-", typed, maxsplit=1)]
+        first, after = ends[0][0], ends[-1][1]
+        if first >= after:
+            raise InputError(f"The period {text!r} ends before it starts. Put the earlier date first.")
+        name = ends[0][2] if len(ends) == 1 else f"{first} to {after - _ONE_DAY}"
+        return Period(midnight(first, now.tzinfo), midnight(after, now.tzinfo), name)
+    except (ValueError, OverflowError):
+        raise InputError(f"{text[:60]!r} is not a period. Try {EXAMPLES}.") from None
+
+
+def midnight(day: date, zone: tzinfo | None) -> float:
+    return datetime.combine(day, time(), zone).timestamp()
+
+
+def _days(typed: str, today: date) -> tuple[date, date, str]:
+    """The first day, the day after the last, and a name for them."""
+    if typed in ("today", "yesterday"):
+        day = today if typed == "today" else today - _ONE_DAY
+        return day, day + _ONE_DAY, typed
+    if typed in _WEEKDAYS:
+        day = today - timedelta((today.weekday() - _WEEKDAYS.index(typed)) % 7)
+        return day, day + _ONE_DAY, str(day)
+    if match := re.fullmatch(r"(?:(this|last)-?)?(week|month|year)", typed):
+        which, unit = match[1] or "this", match[2]
+        starts = {"week": today - timedelta(today.weekday()), "month": today.replace(day=1)}
+        start = starts.get(unit, date(today.year, 1, 1)) - _UNITS[unit] * (which == "last")
+        return start, start + _UNITS[unit], f"{which} {unit}"
+    if match := re.fullmatch(r"(?:last-)?([1-9][0-9]{0,4})-?(d|days?|w|weeks?)", typed):
+        days = int(match[1]) * (7 if match[2].startswith("w") else 1)
+        return today - timedelta(days - 1), today + _ONE_DAY, f"the last {days} days" if days > 1 else "today"
+    if match := re.fullmatch(r"([0-9]{4})(?:-([0-9]{1,2})(?:-([0-9]{1,2}))?)?", typed):
+        start = date(*(int(number or 1) for number in match.groups()))
+        if match[3]:
+            return start, start + _ONE_DAY, str(start)
+        return (
+            (start, start + _UNITS["month"], f"{start:%B %Y}") if match[2] else (start, start + _UNITS["year"], typed)
+        )
+    raise ValueError(typed)

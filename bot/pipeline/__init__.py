@@ -1,0 +1,1 @@
+"""Feeds stored messages through the analysis and stores what it finds."""

@@ -1,0 +1,1 @@
+"""Plain functions from answers to Block Kit."""

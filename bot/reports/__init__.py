@@ -1,0 +1,1 @@
+"""Answers, worked out from stored results for one audience. Slack and the command line share them."""
