@@ -1,0 +1,94 @@
+"""What is kept of a discussion so that it can be found. An entry depends on nothing but its own discussion."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.embedding import Vectors, embed, unit
+from analysis.model import Post, Talk
+from analysis.words import terms, words
+
+SKETCH = np.dtype([("discussion", "<i8"), ("began", "<f8"), ("length", "<u4"), ("signs", "<u8", 4)])
+
+# A word is stored once, ending in a digit that says how often it occurs. This is the count that each digit stands for.
+COUNTS = {"1": 1.0, "2": 2.3, "3": 5.0, "4": 10.0}
+# An error's name is near the top of a pasted log; the rest would drown the discussion's own words.
+MAX_CODE_CHARACTERS = 1_000
+MAX_WORD_CHARACTERS = 40
+# How much the replies count in a discussion's meaning, beside 1 for its first post.
+REPLIES_WEIGHT = 1.0
+
+_SEPARATOR = re.compile(r"[^a-z0-9+#._\-\x80-\U0010ffff]|\s")
+
+
+class Entry(NamedTuple):
+    channel: str
+    words: str  # between spaces, the most frequent first
+    vector: bytes
+    sketch: bytes
+
+
+def make_entries(talks: Mapping[int, Talk]) -> dict[int, Entry]:
+    """An entry for each discussion in which a person spoke."""
+    spoken = {id: talk for id, talk in talks.items() if any(post.is_talk for post in talk)}
+    vectors = meanings(list(spoken.values()))
+    entries = {}
+    for (id, talk), vector, signs in zip(spoken.items(), _quantised(vectors), signs_of(vectors), strict=True):
+        counts = word_counts(talk)
+        stored = " ".join(f"{word}{min(count.bit_length(), len(COUNTS))}" for word, count in counts.most_common())
+        sketch = np.array((id, talk[0].time, counts.total(), signs), SKETCH)
+        entries[id] = Entry(talk[0].channel, stored, vector.tobytes(), sketch.tobytes())
+    return entries
+
+
+def word_counts(talk: Talk) -> Counter[str]:
+    """Words as they were typed, so that any can be found, and as terms, so that their other forms can be too."""
+    # The first post sets the subject, so it counts twice.
+    texts = [_searchable(post) for post in talk]
+    typed: Counter[str] = Counter()
+    counted: Counter[str] = Counter()
+    for text, times in ((texts[0], 2), ("\n".join(texts[1:]), 1)):
+        typed.update(words(text) * times)
+        counted.update(terms(text) * times)
+    return Counter({storable(word): count for word, count in (typed | counted).items()})
+
+
+def storable(word: str) -> str:
+    """The word in a form that the index takes as one token."""
+    return (word if word.isalnum() else _SEPARATOR.sub("_", word))[:MAX_WORD_CHARACTERS]
+
+
+def meanings(talks: Sequence[Talk]) -> Vectors:
+    firsts = embed([talk[0].prose for talk in talks])
+    replies = embed([" ".join(post.prose for post in talk[1:]) for talk in talks])
+    # The sum of two unit rows would give a lone "thanks" half of the meaning.
+    lengths = np.array([(len(talk[0].prose), sum(len(post.prose) for post in talk[1:])) for talk in talks])
+    weights = np.sqrt(np.minimum(lengths.reshape(-1, 2), 400), dtype=np.float32)
+    return unit(firsts * weights[:, :1] + REPLIES_WEIGHT * replies * weights[:, 1:])
+
+
+def signs_of(vectors: Vectors) -> NDArray[np.uint64]:
+    """One bit for each dimension: enough to shortlist by meaning, at a thirty-second of the size."""
+    return np.packbits(vectors > 0, axis=-1).view("<u8")
+
+
+def vectors_of(entries: Sequence[Entry]) -> Vectors:
+    return unit(np.stack([np.frombuffer(entry.vector, np.int8) for entry in entries]).astype(np.float32))
+
+
+def words_of(entry: Entry) -> list[str]:
+    return [word[:-1] for word in entry.words.split()]
+
+
+def _quantised(vectors: Vectors) -> NDArray[np.int8]:
+    peaks = np.maximum(np.abs(vectors).max(axis=1, keepdims=True), 1e-12)
+    return np.asarray(np.rint(vectors * (127 / peaks)), dtype=np.int8)
+
+
+def _searchable(post: Post) -> str:
+    addresses = (link.partition("://")[2].partition("?")[0].replace("/", " ") for link in post.links)
+    return "\n".join((post.prose, *addresses, post.code[:MAX_CODE_CHARACTERS]))
