@@ -1,0 +1,1 @@
+"""Groups discussions into lasting topics."""
