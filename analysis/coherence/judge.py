@@ -1,30 +1,122 @@
-"""The calibrated judge: would people call this list of words one topic?"""
+"""The calibrated judge: would people call this list of words one topic? Each topic is judged on its own."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
+from functools import cache
+from math import log1p
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from safetensors.numpy import load_file
 
-from analysis.coherence.reference import Tokeniser, index_reference
+from analysis.coherence.evidence import (
+    BLOCK_TOKENS,
+    COUNT_FEATURES,
+    TOP_WORDS,
+    WORD_FEATURES,
+    count_evidence,
+    distinct_words,
+    word_evidence,
+)
+from analysis.coherence.kernel import KernelModel
+from analysis.coherence.lexicon import Lexicon
+from analysis.coherence.reference import Floats, Reference, Tokeniser, index_reference
 from analysis.words import words
+
+WEIGHTS = Path(__file__).with_name("judge.safetensors")
+
+# What it takes to reject a topic. These are set by hand, on the side of keeping it.
+MIN_ATTESTED = 0.3  # the share of its words that the reference uses
+MIN_BLOCKS = 1_000  # in the reference, unless the words are frequent there:
+FREQUENT = 10  # blocks that hold a typical word
+# With more jargon or foreign words than this, an English embedding says nothing of the topic.
+MAX_UNFAMILIAR = 0.5
+# Topics are weighed this many at a time, which bounds the size of the kernel.
+BATCH_TOPICS = 500
 
 
 class Verdict(NamedTuple):
-    coherent: bool
-    probability: float
+    coherent: bool  # also true without evidence: a topic is never rejected for what the judge cannot know
+    probability: float  # that people would rate it 2.5 or more out of 3
     has_evidence: bool
     features: dict[str, float]
 
 
+class Judge(NamedTuple):
+    full: KernelModel
+    counts_only: KernelModel
+    lexicon: Lexicon
+
+    def verdicts(self, evidence: Floats, blocks: int) -> list[Verdict]:
+        """Rule on rows of `gather_evidence`, which came from a reference of so many `blocks`."""
+        by_words = self.full.probabilities(evidence).tolist()
+        by_counts = self.counts_only.probabilities(evidence[:, : len(COUNT_FEATURES)]).tolist()
+        verdicts = []
+        for row, full, counted in zip(evidence.tolist(), by_words, by_counts, strict=True):
+            features = dict(zip(COUNT_FEATURES + WORD_FEATURES, row, strict=True))
+            is_familiar = features["unfamiliar"] <= MAX_UNFAMILIAR
+            has_evidence = is_familiar and _counts_tell(features, blocks)
+            verdicts.append(_verdict(full if is_familiar else counted, has_evidence, features))
+        return verdicts
+
+
 def judge_topics(
-    topics: Sequence[Sequence[str]], documents: Iterable[Sequence[str]], tokenise: Tokeniser = words
+    topics: Sequence[Sequence[str]], documents: Iterable[Sequence[Hashable]], tokenise: Tokeniser = words
 ) -> list[Verdict]:
     """One verdict for each topic, given its words best first. `tokenise` must be what split `documents`."""
+    judge = shipped_judge()
+    heads = [distinct_words(topic)[:TOP_WORDS] for topic in topics]
+    reference = index_reference(heads, documents, tokenise)
+    lists = [head for head in heads if len(head) > 1]
+    batches = (lists[start : start + BATCH_TOPICS] for start in range(0, len(lists), BATCH_TOPICS))
+    verdicts = (
+        verdict
+        for batch in batches
+        for verdict in judge.verdicts(gather_evidence(batch, reference, judge.lexicon), reference.blocks(BLOCK_TOKENS))
+    )
+    return [next(verdicts) if len(head) > 1 else _no_pairs(COUNT_FEATURES + WORD_FEATURES) for head in heads]
+
+
+def judge_tokens(topics: Sequence[Sequence[int]], documents: Iterable[Sequence[int]]) -> list[Verdict]:
+    """Judge topics known only by their words' hashes, from co-occurrence alone. It agrees with people less often."""
+    heads = [list(map(str, dict.fromkeys(topic)))[:TOP_WORDS] for topic in topics]
+    reference = index_reference(heads, documents, lambda token: [int(token)])
     verdicts = []
-    for joint, total in index_reference(topics, documents, tokenise).in_blocks(topics, 50):
-        shares = np.maximum(joint, 1e-9) / (total + 1)
-        npmi = np.where(joint > 0, np.log(shares / np.outer(shares.diagonal(), shares.diagonal())) / -np.log(shares), 0)
-        mean = float(npmi[np.triu_indices(len(npmi), 1)].mean()) if len(npmi) > 1 else 0.0
-        probability, has_evidence = float(1 / (1 + np.exp(20 * (0.096 - mean)))), total >= 1000
-        verdicts.append(Verdict(probability >= 0.5 or not has_evidence, probability, has_evidence, {"npmi": mean}))
+    for counts in reference.in_blocks(heads, BLOCK_TOKENS):
+        if len(counts.joint) < 2:
+            verdicts.append(_no_pairs(COUNT_FEATURES))
+            continue
+        row = np.array([count_evidence(counts)])
+        features = dict(zip(COUNT_FEATURES, row[0].tolist(), strict=True))
+        probability = shipped_judge().counts_only.probabilities(row).item()
+        verdicts.append(_verdict(probability, _counts_tell(features, counts.total), features))
     return verdicts
+
+
+def gather_evidence(topics: Sequence[Sequence[str]], reference: Reference, lexicon: Lexicon) -> Floats:
+    """A row of `COUNT_FEATURES` and `WORD_FEATURES` for each topic of two words or more."""
+    counted = map(count_evidence, reference.in_blocks(topics, BLOCK_TOKENS))
+    return np.array([counts + kinds for counts, kinds in zip(counted, word_evidence(topics, lexicon), strict=True)])
+
+
+@cache
+def shipped_judge() -> Judge:
+    arrays = load_file(WEIGHTS)
+    full, counts_only = (
+        KernelModel(*(arrays[f"{name}.{field}"].astype(np.float64) for field in KernelModel._fields))
+        for name in ("full", "counts_only")
+    )
+    return Judge(full, counts_only, Lexicon(arrays["lexicon.hashes"], arrays["lexicon.capitalised"]))
+
+
+def _counts_tell(features: dict[str, float], blocks: int) -> bool:
+    is_large_enough = blocks >= MIN_BLOCKS or features["log_frequency"] >= log1p(FREQUENT)
+    return is_large_enough and features["attested"] >= MIN_ATTESTED
+
+
+def _verdict(probability: float, has_evidence: bool, features: dict[str, float]) -> Verdict:
+    return Verdict(probability >= 0.5 or not has_evidence, probability, has_evidence, features)
+
+
+def _no_pairs(names: Sequence[str]) -> Verdict:
+    return _verdict(0.5, False, dict.fromkeys(names, 0.0))

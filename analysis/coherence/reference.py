@@ -1,7 +1,7 @@
 """Counts how often topics' words occur together in a reference text."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
 from typing import NamedTuple
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 Integers = NDArray[np.int64]
 Floats = NDArray[np.float64]
-Tokeniser = Callable[[str], Sequence[str]]
+Tokeniser = Callable[[str], Sequence[Hashable]]
 
 # The text is read this many tokens at a time, and only the places of the topics' words are kept.
 BATCH_TOKENS = 250_000
@@ -31,6 +31,9 @@ class Reference:
     places: Mapping[str, Integers]  # ascending token offsets
     starts: Integers  # each document's first offset; documents without tokens are left out
     lengths: Integers
+
+    def blocks(self, size: int) -> int:
+        return int((-(-self.lengths // size)).sum())
 
     def in_documents(self, topics: Iterable[Sequence[str]]) -> Iterator[Counts]:
         return self.in_blocks(topics, int(self.lengths.max(initial=1)))
@@ -61,7 +64,9 @@ class Reference:
         return document, self.places[word] - self.starts[document]
 
 
-def index_reference(topics: Iterable[Sequence[str]], documents: Iterable[Sequence[str]], tokenise: Tokeniser) -> Reference:
+def index_reference(
+    topics: Iterable[Sequence[str]], documents: Iterable[Sequence[Hashable]], tokenise: Tokeniser
+) -> Reference:
     """Read `documents` once. `tokenise` must be what split them: a word that it splits is looked for as a phrase."""
     phrases = {word: tokenise(word.replace("_", " ")) for word in set(chain.from_iterable(topics))}
     numbers = {token: number for number, token in enumerate(set(chain.from_iterable(phrases.values())))}
@@ -85,13 +90,13 @@ def index_reference(topics: Iterable[Sequence[str]], documents: Iterable[Sequenc
 _NOWHERE = np.zeros(0, np.int64)
 
 
-def _batches(documents: Iterable[Sequence[str]], lengths: list[int]) -> Iterator[list[str]]:
+def _batches(documents: Iterable[Sequence[Hashable]], lengths: list[int]) -> Iterator[list[Hashable]]:
     """Runs of tokens, with a blank after each document so that no phrase spans two. Fills in `lengths`."""
-    batch: list[str] = []
+    batch: list[Hashable] = []
     for document in filter(None, documents):
         lengths.append(len(document))
         batch += document
-        batch.append("")
+        batch.append(None)
         if len(batch) >= BATCH_TOKENS:
             yield batch
             batch = []
