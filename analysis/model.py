@@ -6,9 +6,12 @@ Types made by the million are named tuples: they are several times cheaper to bu
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 DAY = 86_400
+
+DiscussionMethod = Literal["linker", "vsm", "lsa", "wcd", "wmd", "blend-wcd", "blend-wmd"]
+TopicMethod = Literal["clusters", "lda", "lda-messages"]
 
 
 class Kind(StrEnum):

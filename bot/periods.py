@@ -1,7 +1,8 @@
-"""Reads periods as people type them, and cuts days in their time zone."""
+"""Reads periods, weekdays, times and time zones as people type them."""
 
 import re
 from datetime import date, datetime, time, timedelta, tzinfo
+from zoneinfo import ZoneInfo, available_timezones
 
 from dateutil.relativedelta import relativedelta
 
@@ -9,10 +10,12 @@ from analysis.errors import InputError
 from analysis.model import Period
 
 ALL_TIME = Period(0, 1e10, "all time")
+DEFAULT_PERIOD = "7d"
 EXAMPLES = "today, this-week, last-week, this-month, last-month, 30d, 2019-05, 2019-05-01..2019-05-15 or all"
 
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 _UNITS = {"week": relativedelta(weeks=1), "month": relativedelta(months=1), "year": relativedelta(years=1)}
+_CHANNEL = re.compile(r"(?:\bin )?(?:<#([A-Z0-9]+)(?:\|[^<>]*)?>|#([^\s#<>,]+)),?")
 _ONE_DAY = timedelta(days=1)
 
 
@@ -33,6 +36,39 @@ def parse_period(text: str, now: datetime) -> Period:
         raise InputError(f"{text[:60]!r} is not a period. Try {EXAMPLES}.") from None
 
 
+def split_channels(text: str) -> tuple[str, list[str]]:
+    """Take the channels out of a typed request: an id for Slack's `<#C1|name>`, the name for a plain `#name`."""
+    return _CHANNEL.sub(" ", text).strip(), [id or name for id, name in _CHANNEL.findall(text)]
+
+
+def parse_weekday(text: str) -> int:
+    """Monday is 0. Numbers are refused, since people and programs disagree on them."""
+    typed = text.strip().lower().removesuffix("s")
+    for number, name in enumerate(WEEKDAYS):
+        if len(typed) >= 3 and name.startswith(typed):
+            return number
+    raise InputError(f"{text[:60]!r} is not the name of a weekday, such as monday.")
+
+
+def parse_clock(text: str) -> time:
+    match = re.fullmatch(r"([0-9]{1,2})(?:[:.]([0-5][0-9]))?(?::([0-5][0-9]))? ?(am|pm)?", text.strip().lower())
+    if not match or int(match[1]) > (12 if match[4] else 23):
+        raise InputError(f"{text[:60]!r} is not a time of day, such as 09:00 or 4pm.")
+    hour = int(match[1]) % 12 + 12 * (match[4] == "pm") if match[4] else int(match[1])
+    return time(hour, int(match[2] or 0), int(match[3] or 0))
+
+
+def parse_zone(text: str) -> ZoneInfo:
+    try:
+        return ZoneInfo(text)
+    except (KeyError, ValueError, OSError):
+        typed = text.strip().lower().replace(" ", "_")
+        for name in available_timezones():
+            if name.lower() == typed:
+                return ZoneInfo(name)
+    raise InputError(f"{text[:60]!r} is not a time zone, such as Europe/Helsinki or UTC.")
+
+
 def midnight(day: date, zone: tzinfo | None) -> float:
     return datetime.combine(day, time(), zone).timestamp()
 
@@ -42,8 +78,8 @@ def _days(typed: str, today: date) -> tuple[date, date, str]:
     if typed in ("today", "yesterday"):
         day = today if typed == "today" else today - _ONE_DAY
         return day, day + _ONE_DAY, typed
-    if typed in _WEEKDAYS:
-        day = today - timedelta((today.weekday() - _WEEKDAYS.index(typed)) % 7)
+    if typed in WEEKDAYS:
+        day = today - timedelta((today.weekday() - WEEKDAYS.index(typed)) % 7)
         return day, day + _ONE_DAY, str(day)
     if match := re.fullmatch(r"(?:(this|last)-?)?(week|month|year)", typed):
         which, unit = match[1] or "this", match[2]

@@ -13,3 +13,7 @@ def progress(items: Iterable[Item], doing: str, unit: str, total: int | None = N
     """Show a bar once the work has taken a moment. A log file gets it later and more rarely than a terminal."""
     patience = 0.2 if sys.stderr.isatty() else 5.0
     return tqdm(items, desc=doing, unit=f" {unit}", total=total, leave=False, delay=patience, mininterval=patience)
+
+
+def announce(text: str) -> None:
+    print(text, file=sys.stderr)

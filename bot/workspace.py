@@ -1,5 +1,6 @@
 """One open database with its settings: what every job and every answer works from."""
 
+import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -40,9 +41,24 @@ class Workspace:
         # A private channel's name is private too, even where a public message links to it.
         return self.people | {id: channel.name for id, channel in self.channels.items() if not channel.is_private}
 
+    @cached_property
+    def _only_the_bot(self) -> tuple[str | None]:
+        return (recall(self.db, "bot_user_id"),)
+
+    def channel_named(self, name: str) -> Channel | None:
+        """By id or by name, with or without its #. An archived channel yields its name to a live one."""
+        wanted = unicodedata.normalize("NFC", name).lstrip("#")
+        named = [channel for channel in self.channels.values() if channel.name.lower() == wanted.lower()]
+        return self.channels.get(wanted) or min(named, key=lambda channel: channel.is_archived, default=None)
+
     def posts(self, messages: Iterable[Message]) -> list[Post]:
         names, human_bots = self._names, self.settings.human_bots
-        return [to_post(message, names, human_bots) for message in messages]
+        posts = (to_post(message, names, human_bots) for message in messages)
+        # Asking the bot something is not taking part in a discussion.
+        return [
+            post._replace(is_talk=False) if post.mentions == self._only_the_bot and post.text.startswith("@") else post
+            for post in posts
+        ]
 
     def talks(self, discussions: Iterable[int]) -> dict[int, list[Post]]:
         """The posts of each discussion, oldest first. One whose messages are all deleted is left out."""

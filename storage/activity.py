@@ -53,3 +53,37 @@ def discussion_messages(db: Database, discussions: Iterable[int]) -> dict[int, l
     for row in rows:
         found[row[0]].append(Message._make(row[1:]))
     return dict(found)
+
+
+def topic_sizes(db: Database, channels: Iterable[str], period: Period) -> dict[int | None, int]:
+    """How many discussions of `channels` each topic had during `period`."""
+    rows = db.execute(
+        """SELECT topic, count(*) FROM discussions LEFT JOIN memberships ON discussion = id
+        WHERE id IN (SELECT discussion FROM placements WHERE time >= ? AND time < ? AND speaker IS NOT NULL)
+            AND +channel IN (SELECT value FROM json_each(?))
+        GROUP BY topic""",
+        (period.start, period.end, as_list(channels)),
+    )
+    return dict(rows)
+
+
+def message_keys(db: Database, discussions: Iterable[int], period: Period) -> list[tuple[str, str]]:
+    """The channel and ts of what people said in `discussions` during `period`."""
+    return db.execute(
+        """SELECT channel, ts FROM placements INDEXED BY placements_by_discussion JOIN messages ON id = message
+        WHERE discussion IN (SELECT value FROM json_each(?)) AND speaker IS NOT NULL
+            AND placements.time >= ? AND placements.time < ?
+        ORDER BY channel, placements.time""",
+        (as_list(discussions), period.start, period.end),
+    ).fetchall()
+
+
+def discussions_mentioning(db: Database, channels: Iterable[str], period: Period, mention: str) -> set[int]:
+    """Discussions with a message from `period` whose stored text holds `mention`."""
+    rows = db.execute(
+        """SELECT discussion FROM messages CROSS JOIN placements ON message = id
+        WHERE channel IN (SELECT value FROM json_each(?)) AND messages.time >= ? AND messages.time < ?
+            AND instr(text, ?)""",
+        (as_list(channels), period.start, period.end, mention),
+    )
+    return {discussion for (discussion,) in rows}

@@ -27,3 +27,20 @@ def mark_fresh(db: Database, step: Step, discussions: Iterable[int]) -> None:
         "DELETE FROM stale WHERE step = ? AND discussion IN (SELECT value FROM json_each(?))",
         (step, as_list(discussions)),
     )
+
+
+def has_stale(db: Database, step: Step) -> bool:
+    return bool(db.execute("SELECT 1 FROM stale WHERE step = ? LIMIT 1", (step,)).fetchone())
+
+
+def redo_step(db: Database, step: Step) -> None:
+    db.execute("INSERT OR IGNORE INTO stale SELECT ?, id FROM discussions", (step,))
+
+
+def has_changes(db: Database) -> bool:
+    """Whether any message waits to be placed in a discussion."""
+    return bool(db.execute("SELECT 1 FROM changes LIMIT 1").fetchone())
+
+
+def redo_linking(db: Database) -> None:
+    db.execute("INSERT INTO changes (channel, time) SELECT channel, time FROM messages")

@@ -11,28 +11,52 @@ import click
 from analysis.errors import InputError
 
 if TYPE_CHECKING:
-    from analysis.model import Period
+    from analysis.model import Channel, Period
+    from bot.reports.topics import Overview
     from bot.workspace import Workspace
 
 db_option = click.option("--db", type=click.Path(path_type=Path), help="The database file.  [default: topicbot.db]")
 tz_option = click.option("--tz", metavar="ZONE", help="The time zone in which days begin, such as Europe/Helsinki.")
+period_argument = click.argument("period", nargs=-1, metavar="PERIOD", callback=lambda _, __, words: " ".join(words))
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
 
 
 @contextmanager
 def stored_workspace(db: Path | None, tz: str | None = None, **overrides: Any) -> Iterator["Workspace"]:
     """Open a database that exists already: a mistyped name must not leave an empty one behind."""
+    from bot.periods import parse_zone
     from bot.settings import load_settings
     from bot.workspace import open_workspace
 
-    settings = load_settings(db=db, timezone=tz, **overrides)
+    settings = load_settings(db=db, timezone=parse_zone(tz) if tz else None, **overrides)
     if not settings.db.exists():
         raise InputError(f"There is no database at {settings.db}. Run `topicbot import EXPORT` or `topicbot serve`.")
     with open_workspace(settings) as workspace:
         yield workspace
 
 
-def period_of(workspace: "Workspace", text: str) -> "Period":
-    from bot.periods import parse_period
+def channel_of(workspace: "Workspace", name: str) -> "Channel":
+    channel = workspace.channel_named(name)
+    if channel is None:
+        raise InputError(f"No channel called {name!r} is stored. `topicbot status` lists them.")
+    return channel
 
-    return parse_period(text, datetime.now(workspace.settings.timezone))
+
+def period_of(workspace: "Workspace", text: str) -> "Period":
+    from bot.periods import DEFAULT_PERIOD, parse_period
+
+    return parse_period(text or DEFAULT_PERIOD, datetime.now(workspace.settings.timezone))
+
+
+def topics_asked(workspace: "Workspace", text: str, trends_at: float | None = None) -> "Overview":
+    """The period and channels that `text` names, once any analysis that is due has run."""
+    from bot.audience import whole_store
+    from bot.periods import split_channels
+    from bot.pipeline.run import analyse
+    from bot.reports.topics import overview
+    from storage.stale import Step
+
+    typed_period, names = split_channels(text)
+    period, only = period_of(workspace, typed_period), [channel_of(workspace, name).id for name in names]
+    analyse(workspace, Step.TOPICS)
+    return overview(workspace, whole_store(workspace.channels), period, only=only or None, trends_at=trends_at)

@@ -2,8 +2,11 @@
 
 import json
 import re
+from collections.abc import Iterable
 
 import click
+
+from bot.render.blocks import Block, for_terminal
 
 # Control characters start escape sequences, and direction overrides reorder the rest of the line.
 _CONTROLS = re.compile("[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -19,3 +22,7 @@ def say(text: str = "") -> None:
 
 def say_json(value: object) -> None:
     print(json.dumps(value))
+
+
+def say_blocks(blocks: Iterable[Block]) -> None:
+    say(for_terminal(blocks))

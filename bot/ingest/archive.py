@@ -1,5 +1,6 @@
 """The JSON files of a zip or a folder, within limits that no real export reaches."""
 
+import io
 import json
 import lzma
 import unicodedata
@@ -74,7 +75,7 @@ def _folder_files(source: Path, folder: Path) -> Iterator[File]:
             if path.is_dir() and len(parts) <= MAX_FOLDER_DEPTH:
                 yield from _folder_files(source, path)
             else:
-                yield File(source, parts, path.stat().st_size, partial(path.open, "rb"))
+                yield File(source, parts, path.stat().st_size, partial(io.FileIO, path))
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}.") from error
 

@@ -1,19 +1,81 @@
-"""The steps of the analysis in order. Each does only what changed, and one process runs them at a time."""
+"""The steps of the analysis, in order. Each does only what changed, and one process runs them at a time."""
 
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
-from bot.pipeline.linking import link_changes
+from bot.progress import announce
 from bot.workspace import Workspace
-from storage.facts import remember
+from storage.database import transaction
+from storage.facts import recall, remember
+from storage.stale import Step, has_changes, has_stale, redo_linking, redo_step
 
 
-def analysis_lock(workspace: Workspace) -> FileLock:
-    return FileLock(f"{workspace.settings.db.resolve()}.analysis.lock", mode=0o600)
+def analyse(workspace: Workspace, *steps: Step) -> None:
+    """Place changed messages in discussions, then run `steps`. A step's code is imported only if it has work."""
+    db = workspace.db
+    with _analysis_lock(workspace):
+        _follow_settings(workspace)
+        if has_changes(db):
+            _find_discussions(workspace)
+        if Step.TOPICS in steps:
+            if has_stale(db, Step.TOPICS):
+                _find_topics(workspace)
+            remember(db, "last_analysis", time.time())
+        if Step.SEARCH in steps and has_stale(db, Step.SEARCH):
+            from bot.pipeline.indexing import index_discussions
+
+            index_discussions(workspace)
 
 
-def analyse(workspace: Workspace) -> None:
-    with analysis_lock(workspace):
+def _find_discussions(workspace: Workspace) -> None:
+    if workspace.settings.discussion_method == "linker":
+        from bot.pipeline.linking import link_changes
+
         link_changes(workspace)
-        remember(workspace.db, "last_analysis", time.time())
+    else:
+        from bot.pipeline.clustering import cluster_changes
+
+        cluster_changes(workspace)
+
+
+def _find_topics(workspace: Workspace) -> None:
+    if workspace.settings.topic_method == "clusters":
+        from bot.pipeline.grouping import group_discussions
+
+        group_discussions(workspace)
+    else:
+        from bot.pipeline.lda import group_by_lda
+
+        group_by_lda(workspace)
+
+
+def _follow_settings(workspace: Workspace) -> None:
+    """Queue everything again when a setting that shaped the stored results has changed."""
+    db, settings = workspace.db, workspace.settings
+    linked_by = " ".join([settings.discussion_method, *sorted(settings.human_bots)])
+    if recall(db, "linked_by") == linked_by and recall(db, "grouped_by") == settings.topic_method:
+        return
+    with transaction(db):
+        if recall(db, "linked_by") not in (None, linked_by):
+            redo_linking(db)
+        if recall(db, "grouped_by") not in (None, settings.topic_method):
+            redo_step(db, Step.TOPICS)
+        remember(db, "linked_by", linked_by)
+        remember(db, "grouped_by", settings.topic_method)
+
+
+@contextmanager
+def _analysis_lock(workspace: Workspace) -> Iterator[None]:
+    lock = FileLock(f"{workspace.settings.db.resolve()}.analysis.lock", mode=0o600)
+    try:
+        lock.acquire(timeout=2)
+    except Timeout:
+        announce("Waiting for another topicbot to finish its analysis…")
+        lock.acquire()
+    try:
+        yield
+    finally:
+        lock.release()

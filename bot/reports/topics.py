@@ -1,0 +1,99 @@
+"""The topics of a period, as one audience may see them."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from analysis.corrections import Overlay, overlay_for
+from analysis.model import Activity, Label, Period
+from analysis.ranking import Topic, rank_discussions, rank_topics
+from bot.audience import Audience
+from bot.reports.cards import Card, cards
+from bot.workspace import Workspace
+from storage.activity import active_discussions, topic_sizes
+from storage.corrections import corrections_in_force
+
+
+@dataclass(frozen=True)
+class TopicCard:
+    topic: Topic
+    label: Label
+    best: list[Card]
+
+
+@dataclass(frozen=True)
+class Overview:
+    workspace: Workspace
+    period: Period
+    overlay: Overlay
+    activities: list[Activity]  # merges applied; muted topics and chatter included
+    topics: list[Topic]  # best first; muted ones left out
+
+    @cached_property
+    def discussions(self) -> list[Activity]:
+        """Everything worth listing, best first."""
+        muted = self.overlay.muted
+        return rank_discussions(each for each in self.activities if not each.is_chatter and each.topic not in muted)
+
+    @cached_property
+    def others(self) -> list[Activity]:
+        """Discussions that are in no topic, best first."""
+        return rank_discussions(each for each in self.activities if not each.is_chatter and each.topic is None)
+
+    @cached_property
+    def span(self) -> Period:
+        """The part of the period in which people talked."""
+        first = min((each.first for each in self.activities), default=self.period.start)
+        return Period(first, max((each.last for each in self.activities), default=first))
+
+    def labels(self, topics: Iterable[int]) -> dict[int, Label]:
+        """Worked out on each call, from this audience's messages alone. A name that someone gave comes first."""
+        from bot.reports.labels import labels_for
+
+        names = self.overlay.names
+        labels = labels_for(self.workspace, self.activities, topics)
+        return {id: replace(label, title=names.get(id, label.title)) for id, label in labels.items()}
+
+    def topic_cards(self, topics: Sequence[Topic], quotes: int = 2) -> list[TopicCard]:
+        labels = self.labels(topic.id for topic in topics) if topics else {}
+        return [
+            TopicCard(topic, labels[topic.id], list(cards(self.workspace, topic.discussions[:quotes]).values()))
+            for topic in topics
+            if topic.id in labels
+        ]
+
+
+def overview(
+    workspace: Workspace,
+    audience: Audience,
+    period: Period,
+    *,
+    only: Iterable[str] | None = None,
+    trends_at: float | None = None,
+) -> Overview:
+    """`only` narrows it to some channels. Trends are worked out when `trends_at` says what time it is."""
+    channels = audience.channels if only is None else audience.channels.intersection(only)
+    overlay = overlay_for(corrections_in_force(workspace.db), audience.channels, audience.person)
+    activities = [
+        each._replace(topic=overlay.merged[each.topic]) if each.topic in overlay.merged else each
+        for each in active_discussions(workspace.db, channels, period)
+    ]
+    earlier = None if trends_at is None else _earlier_sizes(workspace, channels, period, overlay, trends_at)
+    topics = rank_topics((each for each in activities if each.topic not in overlay.muted), earlier)
+    return Overview(workspace, period, overlay, activities, topics)
+
+
+def _earlier_sizes(
+    workspace: Workspace, channels: frozenset[str], period: Period, overlay: Overlay, now: float
+) -> Counter[int] | None:
+    # A month that is three days old is compared with three days, or every topic would seem to fade.
+    length = min(period.end, now) - period.start
+    sizes = topic_sizes(workspace.db, channels, Period(period.start - length, period.start))
+    if not sizes:
+        return None
+    merged: Counter[int] = Counter()
+    for topic, size in sizes.items():
+        if topic is not None:
+            merged[overlay.final(topic)] += size
+    return merged
