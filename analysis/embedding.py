@@ -32,9 +32,14 @@ def unit(vectors: Vectors) -> Vectors:
 
 def embed(texts: Sequence[str]) -> Vectors:
     """One unit row for each text, or a zero row for an empty one. Leading columns can be used alone."""
+    return unit(token_sums(texts))
+
+
+def token_sums(texts: Sequence[str]) -> Vectors:
+    """Embeddings before scaling. A word's is the longer, the more it says."""
     tokenizer, table = _model()
     vectors = np.zeros((len(texts), table.shape[1]), dtype=np.float32)
     encodings = tokenizer.encode_batch([text[:MAX_CHARACTERS] for text in texts], add_special_tokens=False)
     for vector, encoding in zip(vectors, encodings, strict=True):
         table[encoding.ids].sum(axis=0, out=vector)
-    return unit(vectors)
+    return vectors

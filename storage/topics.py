@@ -1,6 +1,6 @@
 """Which topic each discussion is in, and the sketches that grouping works from."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from zlib import crc32
 
 from analysis.topics.model import Member, Membership, Sketch
@@ -53,19 +53,17 @@ def save_sketches(db: Database, sketches: Mapping[int, Sketch]) -> None:
         )
 
 
-def waiting_discussions(db: Database, channels: Iterable[str], also: Iterable[int] = ()) -> dict[int, float]:
-    """The sketched discussions of `channels` that are queued or in `also`, with their times, oldest first."""
-    rows = db.execute(
-        """SELECT discussion, time
-        FROM (SELECT discussion FROM stale WHERE step = ? UNION SELECT value FROM json_each(?))
-        CROSS JOIN sketches USING (discussion) CROSS JOIN discussions ON discussions.id = discussion
-        WHERE channel IN (SELECT value FROM json_each(?)) ORDER BY time, channel, root""",
-        (Step.TOPICS, as_list(also), as_list(channels)),
-    )
-    return dict(rows)
+def waiting_discussions(db: Database) -> list[tuple[int, str, float]]:
+    """The id, channel and time of each queued discussion that has a sketch, oldest first."""
+    return db.execute(
+        """SELECT discussion, channel, time
+        FROM stale CROSS JOIN sketches USING (discussion) CROSS JOIN discussions ON discussions.id = discussion
+        WHERE step = ? ORDER BY time, channel, root""",
+        (Step.TOPICS,),
+    ).fetchall()
 
 
-def members_near(db: Database, channels: Collection[str], time: float, limit: int) -> list[Member]:
+def members_near(db: Database, channels: Collection[str], limit: int, time: float) -> list[Member]:
     """The discussions of `channels` nearest to `time`, nearest first. The order owes nothing to row ids."""
     # One channel is quickest to find by its own index, and many by walking the times outwards.
     tables = "discussions CROSS JOIN sketches" if len(channels) == 1 else "sketches CROSS JOIN discussions"

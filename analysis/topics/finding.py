@@ -1,26 +1,24 @@
 """Topics for talks that are held in memory."""
 
 from collections.abc import Sequence
+from heapq import nsmallest
+from itertools import count
 
-import numpy as np
-
-from analysis.embedding import embed, unit
 from analysis.model import Talk
-from analysis.topics.linkage import link_groups
-from analysis.topics.model import Membership
-from analysis.words import terms
+from analysis.topics.model import CHATTER, Member, Membership
+from analysis.topics.regrouping import NEIGHBOURHOOD, Grouping, regroup
+from analysis.topics.sketching import sketch_talks
 
 
 def find_topics(talks: Sequence[Talk]) -> list[Membership]:
-    """One membership for each talk."""
-    if not talks:
-        return []
-    counted = [[term for post in talk if post.is_talk for term in terms(post.prose)] for talk in talks]
-    vectors = embed([" ".join(found) for found in counted])
-    vectors = unit(vectors - vectors.mean(axis=0))
-    groups = link_groups(vectors @ vectors.T, np.ones(len(talks), np.float32), 0.25)
-    sizes = np.bincount(groups)
-    return [
-        Membership(is_chatter=True) if len(found) < 3 else Membership(group + 1 if sizes[group] > 1 else None)
-        for found, group in zip(counted, groups.tolist(), strict=True)
-    ]
+    """One membership for each talk, as a new store would give it. An incoherent topic reads as none."""
+    members = [Member(index, sketch) for index, sketch in enumerate(sketch_talks(talks)) if sketch]
+    members.sort(key=lambda member: member.sketch.time)
+
+    def nearby(time: float) -> list[Member]:
+        return nsmallest(NEIGHBOURHOOD, members, key=lambda member: abs(member.sketch.time - time))
+
+    grouping = Grouping()
+    list(regroup(grouping, {member.discussion: member.sketch.time for member in members}, nearby, count(1)))
+    found = [grouping.memberships.get(index, CHATTER) for index in range(len(talks))]
+    return [Membership() if one.topic and not grouping.verdicts[one.topic] else one for one in found]

@@ -1,6 +1,6 @@
 """Average-linkage clustering that stops at a threshold.
 
-SciPy has this, but takes longer to import than this takes to run, and cannot start from groups of given sizes.
+SciPy has this, but takes longer to import than this takes to run.
 """
 
 import numpy as np
@@ -11,12 +11,9 @@ from analysis.embedding import Vectors
 Indices = NDArray[np.intp]
 
 
-def link_groups(similarity: Vectors, sizes: Vectors, threshold: float) -> Indices:
-    """Merge groups while their mean similarity reaches `threshold`, and name each row's group by its first row.
-
-    `similarity` is symmetric. Rows with -inf between them never share a group.
-    """
-    similarity, sizes = similarity.copy(), sizes.copy()
+def link_groups(similarity: Vectors, threshold: float) -> Indices:
+    """Merge groups while their mean similarity reaches `threshold`, and name each row's group by its first row."""
+    similarity, sizes = similarity.copy(), np.ones(len(similarity), np.float32)
     np.fill_diagonal(similarity, -np.inf)
     groups = np.arange(len(sizes))
     is_open = np.ones(len(sizes), bool)

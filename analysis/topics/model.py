@@ -21,6 +21,9 @@ class Membership(NamedTuple):
     moved: float = 0.0  # the time of the newest talk around it when it last left a topic
 
 
+CHATTER = Membership(is_chatter=True)
+
+
 class Member(NamedTuple):
     """A discussion, and where it stands. One that was never grouped has no membership."""
 

@@ -1,0 +1,121 @@
+"""Boils a discussion down to its weighted terms and its meaning."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from math import sqrt
+from typing import NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from analysis.embedding import Vectors, token_sums
+from analysis.languages.detection import DEFAULT, detect
+from analysis.languages.forms import counted_form_in, origin
+from analysis.languages.frequencies import RAREST, frequency
+from analysis.model import Talk
+from analysis.topics.model import Sketch
+from analysis.words import words
+
+# A discussion is about what it opened with, however far it wanders. The nth message counts 1 + OPENING_WEIGHT / n.
+OPENING_WEIGHT = 4.0
+# Keeping more terms, or all 256 dimensions, grouped no better.
+MOST_TERMS = 80
+DIMENSIONS = 128
+# A word this common in general use (Zipf scale) says nothing; one too rare to be listed has a rarity of one.
+COMMONPLACE = 6.5
+# Talk whose terms add up to less rarity is chatter. "Deploy failed" passes; "Happy Friday" does not.
+LEAST_SUBSTANCE = 1.6
+# An English embedding of unknown words only tells which language they are in.
+LEAST_ENGLISH = 0.5
+
+
+class _Term(NamedTuple):
+    hash: int
+    rarity: float
+    is_english: bool
+
+
+class _Reading(NamedTuple):
+    language: str
+    spellings: list[str]
+    terms: list[_Term]
+    counts: Vectors
+
+
+def sketch_talks(talks: Sequence[Talk]) -> list[Sketch | None]:
+    """One sketch for each talk, or None for chatter: greetings, thanks, emoji and posts that only bots made."""
+    spoken = [[post for post in talk if post.is_talk] for talk in talks]
+    readings = [_read(talk) for talk in spoken]
+    spellings = list(dict.fromkeys(word for one in readings if one and _is_english(one) for word in one.spellings))
+    rows = {word: row for row, word in enumerate(spellings)}
+    vectors = _word_vectors(spellings)
+    return [reading and _sketch(talk, reading, vectors, rows) for talk, reading in zip(spoken, readings, strict=True)]
+
+
+def _read(talk: Talk) -> _Reading | None:
+    counts: dict[str, float] = {}
+    spellings: dict[str, tuple[str, str]] = {}
+    languages: Counter[str] = Counter()
+    for place, post in enumerate(talk, 1):
+        said = words(post.prose)
+        language = detect(said)
+        languages[language] += len(said)
+        form, weight = counted_form_in(language), 1 + OPENING_WEIGHT / place
+        for word, times in Counter(said).items():
+            if term := form(word):
+                counts[term] = counts.get(term, 0) + weight * sqrt(times)
+                spellings.setdefault(term, (word, language))
+    # Or else all that one person is asked would look like one subject.
+    for name in {post.author_name for post in talk}:
+        for word in words(name):
+            counts.pop(counted_form_in(DEFAULT)(word), None)
+    found = {term: _describe(term, *spellings[term]) for term in counts}
+    if sum(term.rarity for term in found.values()) < LEAST_SUBSTANCE:
+        return None
+    kept = sorted(counts, key=lambda term: -counts[term] * found[term].rarity)[:MOST_TERMS]
+    return _Reading(
+        languages.most_common(1)[0][0],
+        [spellings[term][0] for term in kept],
+        [found[term] for term in kept],
+        np.array([counts[term] for term in kept], np.float32),
+    )
+
+
+@lru_cache(maxsize=50_000)
+def _describe(term: str, word: str, language: str) -> _Term:
+    language = origin(word, language)
+    zipf = frequency(word, language)
+    rarity = max(COMMONPLACE - max(zipf, RAREST), 0.3) / (COMMONPLACE - RAREST)
+    return _Term(crc32(term.encode()), rarity, language == DEFAULT and zipf > 0)
+
+
+def _is_english(reading: _Reading) -> bool:
+    known = sum(term.is_english for term in reading.terms)
+    return reading.language == DEFAULT and known >= LEAST_ENGLISH * len(reading.terms)
+
+
+def _word_vectors(spellings: Sequence[str]) -> Vectors:
+    if not spellings:
+        return np.zeros((0, DIMENSIONS), np.float32)
+    vectors = token_sums(spellings)[:, :DIMENSIONS]
+    # Jargon splits into many tokens, whose sum would drown the other words.
+    scaled: Vectors = vectors / np.sqrt(np.linalg.norm(vectors, axis=1, keepdims=True))
+    return scaled
+
+
+def _sketch(talk: Talk, reading: _Reading, vectors: Vectors, rows: dict[str, int]) -> Sketch:
+    meaning = np.zeros(DIMENSIONS, np.float32)
+    if _is_english(reading):
+        meaning = reading.counts @ vectors[[rows[word] for word in reading.spellings]]
+        meaning *= 127 / np.abs(meaning).max()
+    weights = reading.counts * np.sqrt([term.rarity for term in reading.terms])
+    return Sketch(
+        time=talk[-1].time,
+        messages=len(talk),
+        people=len({post.author for post in talk}),
+        language=reading.language,
+        terms=np.array([term.hash for term in reading.terms], "<u4").tobytes(),
+        weights=(weights / weights.max()).astype("<f2").tobytes(),
+        meaning=meaning.round().astype(np.int8).tobytes(),
+    )
