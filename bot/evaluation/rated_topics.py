@@ -39,6 +39,16 @@ def read_topics(path: Path) -> list[RatedTopic]:
     return topics
 
 
+def read_reference(path: Path) -> Iterator[str]:
+    """The documents of a reference text, one a line."""
+    is_empty = True
+    for line in filter(str.strip, read_lines(path)):
+        is_empty = False
+        yield line
+    if is_empty:
+        raise InputError(f"The reference {path} is empty. It should hold one document a line.")
+
+
 def read_lines(path: Path) -> Iterator[str]:
     """The lines of a UTF-8 file, which is compressed if its name ends in .gz."""
     try:
