@@ -1,22 +1,8 @@
 """Picks the sentences that stand for a discussion. Every quote is a verbatim part of a post."""
 
-from typing import NamedTuple
+from analysis.quotes.openers import opening
+from analysis.quotes.outcomes import outcome
+from analysis.quotes.questions import open_question
+from analysis.quotes.sentences import Quote
 
-from analysis.model import Post, Talk
-
-
-class Quote(NamedTuple):
-    post: Post
-    sentence: str
-
-
-def opening(talk: Talk) -> Quote:
-    return Quote(talk[0], talk[0].text.partition("\n")[0][:240])
-
-
-def outcome(talk: Talk) -> Quote | None:
-    return None
-
-
-def open_question(talk: Talk) -> Quote | None:
-    return opening(talk) if len({post.author for post in talk}) == 1 and "?" in talk[0].prose else None
+__all__ = ["Quote", "open_question", "opening", "outcome"]

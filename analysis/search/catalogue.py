@@ -78,3 +78,6 @@ class Catalogue:
 
     def entries(self, rows: Rows) -> list[Entry]:
         return self._index.entries(self.discussions[rows].tolist())
+
+    def ids(self, rows: Rows) -> list[int]:
+        return [int(id) for id in self.discussions[rows]]

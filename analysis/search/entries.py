@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from analysis.embedding import Vectors, embed, unit
 from analysis.model import Post, Talk
-from analysis.words import terms, words
+from analysis.words import counted_forms, words
 
 SKETCH = np.dtype([("discussion", "<i8"), ("began", "<f8"), ("length", "<u4"), ("signs", "<u8", 4)])
 
@@ -19,8 +19,8 @@ COUNTS = {"1": 1.0, "2": 2.3, "3": 5.0, "4": 10.0}
 # An error's name is near the top of a pasted log; the rest would drown the discussion's own words.
 MAX_CODE_CHARACTERS = 1_000
 MAX_WORD_CHARACTERS = 40
-# How much the replies count in a discussion's meaning, beside 1 for its first post.
-REPLIES_WEIGHT = 1.0
+# The first post and the replies share a discussion's meaning by length, and equally once both are this long.
+AMPLE_CHARACTERS = 400
 
 _SEPARATOR = re.compile(r"[^a-z0-9+#._\-\x80-\U0010ffff]|\s")
 
@@ -48,12 +48,14 @@ def make_entries(talks: Mapping[int, Talk]) -> dict[int, Entry]:
 def word_counts(talk: Talk) -> Counter[str]:
     """Words as they were typed, so that any can be found, and as terms, so that their other forms can be too."""
     # The first post sets the subject, so it counts twice.
-    texts = [_searchable(post) for post in talk]
     typed: Counter[str] = Counter()
     counted: Counter[str] = Counter()
-    for text, times in ((texts[0], 2), ("\n".join(texts[1:]), 1)):
-        typed.update(words(text) * times)
-        counted.update(terms(text) * times)
+    for place, post in enumerate(talk):
+        # Apart, so that addresses and code do not sway which language the prose is taken for.
+        for text in filter(None, (post.prose, _attached(post))):
+            found = words(text) * (1 if place else 2)
+            typed.update(found)
+            counted.update(filter(None, counted_forms(found)))
     return Counter({storable(word): count for word, count in (typed | counted).items()})
 
 
@@ -65,10 +67,9 @@ def storable(word: str) -> str:
 def meanings(talks: Sequence[Talk]) -> Vectors:
     firsts = embed([talk[0].prose for talk in talks])
     replies = embed([" ".join(post.prose for post in talk[1:]) for talk in talks])
-    # The sum of two unit rows would give a lone "thanks" half of the meaning.
     lengths = np.array([(len(talk[0].prose), sum(len(post.prose) for post in talk[1:])) for talk in talks])
-    weights = np.sqrt(np.minimum(lengths.reshape(-1, 2), 400), dtype=np.float32)
-    return unit(firsts * weights[:, :1] + REPLIES_WEIGHT * replies * weights[:, 1:])
+    weights = np.sqrt(np.minimum(lengths.reshape(-1, 2), AMPLE_CHARACTERS), dtype=np.float32)
+    return unit(firsts * weights[:, :1] + replies * weights[:, 1:])
 
 
 def signs_of(vectors: Vectors) -> NDArray[np.uint64]:
@@ -80,6 +81,11 @@ def vectors_of(entries: Sequence[Entry]) -> Vectors:
     return unit(np.stack([np.frombuffer(entry.vector, np.int8) for entry in entries]).astype(np.float32))
 
 
+def cosines_with(entries: Sequence[Entry], vector: Vectors) -> Vectors:
+    # Not a matrix product, whose rounding depends on a row's place: equal texts must tie.
+    return np.asarray((vectors_of(entries) * vector).sum(axis=1))
+
+
 def words_of(entry: Entry) -> list[str]:
     return [word[:-1] for word in entry.words.split()]
 
@@ -89,6 +95,6 @@ def _quantised(vectors: Vectors) -> NDArray[np.int8]:
     return np.asarray(np.rint(vectors * (127 / peaks)), dtype=np.int8)
 
 
-def _searchable(post: Post) -> str:
+def _attached(post: Post) -> str:
     addresses = (link.partition("://")[2].partition("?")[0].replace("/", " ") for link in post.links)
-    return "\n".join((post.prose, *addresses, post.code[:MAX_CODE_CHARACTERS]))
+    return " ".join((*addresses, post.code[:MAX_CODE_CHARACTERS]))

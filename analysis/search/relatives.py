@@ -1,33 +1,58 @@
-"""Finds earlier discussions of the same thing."""
+"""Finds discussions of the same thing as a given one."""
 
+import math
 from collections import Counter
 
 import numpy as np
+from numpy.typing import NDArray
 
+from analysis.embedding import Vectors
 from analysis.model import Talk
-from analysis.search.catalogue import Catalogue
-from analysis.search.entries import meanings, storable, vectors_of
-from analysis.words import terms
+from analysis.search.catalogue import Catalogue, Scores
+from analysis.search.entries import cosines_with, meanings, storable
+from analysis.words import language, terms
 
-MAX_TERMS = 24
+# These bound the work. What was asked is at the start of a discussion.
+POSTS_READ = 10
+MAX_CHARACTERS = 2_000
+MAX_TERMS = 20
 SHORTLIST = 100
-MIN_SCORE = 0.4
+
+# The first post says what is asked; the replies may wander.
+OPENER_WEIGHT = 3
+# Two shared words are often chance, unless there are few more to share.
+MIN_SHARED_TERMS = 3
+# Set by reading pairs from three workspaces: below it, most share a field but not a question.
+MIN_LIKENESS = 0.49
+# The embeddings are English. To them, any two texts in another language look about this much too alike.
+FOREIGN_DISCOUNT = 0.8
 
 
 def find_related(catalogue: Catalogue, talk: Talk, limit: int) -> list[int]:
+    """Discussions of the same thing that began before `talk`, best first."""
     if not talk:
         return []
-    counts = Counter(term for post in [talk[0], *talk] for term in terms(post.prose))
-    shared, total = np.zeros(catalogue.size, np.float32), 1e-6
+    texts = [post.prose[:MAX_CHARACTERS] for post in talk[:POSTS_READ]]
+    counts = Counter(storable(term) for text in [texts[0]] * (OPENER_WEIGHT - 1) + texts for term in terms(text))
+    vector = meanings([talk[:POSTS_READ]])[0] * (1 if language(" ".join(texts)) == "en" else FOREIGN_DISCOUNT)
+    scores = likeness(catalogue, counts, vector, catalogue.began < talk[0].time)
+    return catalogue.ids(catalogue.best(scores, limit))
+
+
+def likeness(catalogue: Catalogue, counts: Counter[str], vector: Vectors, eligible: NDArray[np.bool]) -> Scores:
+    """For each eligible discussion, the geometric mean of shared terms and shared meaning; zero if that is too low."""
+    shared, held = np.zeros((2, catalogue.size), np.float32)
+    total = 0.0
     for term, count in counts.most_common(MAX_TERMS):
-        match = catalogue.match([storable(term)])
-        shared[match.rows] += match.rarity * count**0.5 * match.strengths
-        total += match.rarity * count**0.5
-    rows = catalogue.best(shared * (catalogue.began < talk[0].time), SHORTLIST)
-    if not len(rows):
-        return []
+        match = catalogue.match([term])
+        weight = match.rarity * math.sqrt(count)
+        shared[match.rows] += weight * match.strengths
+        held[match.rows] += 1
+        total += weight
+    needed = MIN_SHARED_TERMS if len(counts) > MIN_SHARED_TERMS else MIN_SHARED_TERMS - 1
+    rows = catalogue.best(shared * (eligible & (held >= needed)), SHORTLIST)
     scores = np.zeros(catalogue.size, np.float32)
-    scores[rows] = np.sqrt(
-        shared[rows] / total * np.maximum(vectors_of(catalogue.entries(rows)) @ meanings([talk])[0], 0)
-    )
-    return list(catalogue.discussions[catalogue.best(scores * (scores >= MIN_SCORE), limit)].tolist())
+    if len(rows):
+        cosines = cosines_with(catalogue.entries(rows), vector)
+        scores[rows] = np.sqrt(shared[rows] / total * np.maximum(cosines, 0))
+    return np.where(scores >= MIN_LIKENESS, scores, np.float32(0))
