@@ -1,7 +1,7 @@
 """Topics by LDA: for one period on the command line, or stored for the bot."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from random import Random
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 
 from analysis.lda import SEED, TopicModel, model_talks
 from analysis.lda_windows import carry_ids, window_around
-from analysis.model import Activity, Label, Period, Talk
+from analysis.model import Activity, Label, Period, Post, Talk
 from analysis.topics.model import Membership
 from analysis.words import language, terms
 from bot.periods import ALL_TIME
@@ -44,7 +44,7 @@ def lda_topics(workspace: Workspace, period: Period, method: str) -> list[LdaTop
         return []
     members: defaultdict[int, list[tuple[str, str]]] = defaultdict(list)
     for batch in _batches(active):
-        units = as_documents(spoken_talks(workspace, batch, period), method)
+        units = _as_documents(spoken_talks(workspace, batch, period), method)
         for unit, mixture in zip(units, model.mixtures(list(map(model.vocabulary.document, units))), strict=True):
             if mixture.any():
                 members[int(mixture.argmax())] += [(post.channel, post.ts) for post in unit]
@@ -76,26 +76,26 @@ def group_by_lda(workspace: Workspace) -> None:
 def spoken_talks(workspace: Workspace, active: Sequence[Activity], period: Period = ALL_TIME) -> dict[int, Talk]:
     """What people said in each discussion during `period`, in the languages that are kept."""
     talks = workspace.talks(activity.discussion for activity in active)
+    spoken: dict[int, Talk] = {}
+    for id in (activity.discussion for activity in active):
+        posts = (post for post in talks.get(id, ()) if post.is_talk and period.start <= post.time < period.end)
+        spoken[id] = in_kept_languages(workspace, posts)
+    return spoken
+
+
+def in_kept_languages(workspace: Workspace, posts: Iterable[Post]) -> list[Post]:
     languages = workspace.settings.languages
-    return {
-        activity.discussion: [
-            post
-            for post in talks.get(activity.discussion, ())
-            if post.is_talk and period.start <= post.time < period.end
-            if not languages or language(post.prose) in languages
-        ]
-        for activity in active
-    }
+    return [post for post in posts if not languages or language(post.prose) in languages]
 
 
-def as_documents(talks: Mapping[int, Talk], method: str) -> list[Talk]:
+def _as_documents(talks: Mapping[int, Talk], method: str) -> list[Talk]:
     if method == "lda-messages":
         return [[post] for talk in talks.values() for post in talk]
     return list(talks.values())
 
 
 def _fit(workspace: Workspace, talks: Mapping[int, Talk], method: str) -> TopicModel | None:
-    return model_talks(as_documents(talks, method), workspace.settings.lda_topics)
+    return model_talks(_as_documents(talks, method), workspace.settings.lda_topics)
 
 
 def _regroup(workspace: Workspace, window: Sequence[Activity], ids: Mapping[int, int | None]) -> dict[int, Membership]:
