@@ -13,14 +13,15 @@ from analysis.topics.profiles import Profiles
 Key = TypeVar("Key")
 
 # The mean affinity that two groups need to merge. Lower, the largest topics turn into bags of leftovers.
-LEAST_AFFINITY = 0.13
+LEAST_AFFINITY = 0.09
 # Two discussions that share a topic count as this much more alike, so that near ties do not reshuffle topics.
-LOYALTY = 0.05
+LOYALTY = 0.04
 # Vague talk resembles everything. A discussion's vagueness is its similarity to the one this far down its list...
 CROWD_SHARE = 0.03
 LEAST_CROWD = 8
-# ...but no less than chance gives, which a small window cannot show.
-LEAST_VAGUENESS = 0.14
+# ...but no less than chance gives, which a small window cannot show, and no more than vague talk reaches:
+# beyond that, the crowd is one large topic.
+VAGUENESS_RANGE = (0.14, 0.3)
 # A member must use one of its group's leading terms, since the title will be made of those.
 CORE_TERMS = 3
 
@@ -35,8 +36,8 @@ def find_clusters(window: Profiles, topics: Sequence[int | None]) -> Clusters:
     """`topics` says where each row stood before."""
     similarity = window.similarity(window)
     handicaps: Vectors = _vagueness(similarity) / np.float32(2)
-    lopsided = similarity - handicaps[:, None]
-    affinity = (lopsided + lopsided.T) / np.float32(2)
+    lopsided: Vectors = similarity - handicaps[:, None]
+    affinity: Vectors = (lopsided + lopsided.T) * np.float32(0.5)
     before = np.array([topic or -1 - row for row, topic in enumerate(topics)])
     favoured = affinity + np.float32(LOYALTY) * (before[:, None] == before)
     labels = link_groups(favoured, LEAST_AFFINITY)
@@ -55,7 +56,7 @@ def rows_by(keys: Iterable[Key | None], first: int = 0) -> dict[Key, list[int]]:
 def _vagueness(similarity: Vectors) -> Vectors:
     place = max(len(similarity) - 1 - max(round(CROWD_SHARE * len(similarity)), LEAST_CROWD), 0)
     crowd = np.partition(similarity, place, axis=1)[:, place]
-    vagueness: Vectors = np.maximum(crowd, np.float32(LEAST_VAGUENESS))
+    vagueness: Vectors = crowd.clip(*VAGUENESS_RANGE)
     return vagueness
 
 
