@@ -1,0 +1,1 @@
+"""Scores the methods on a stored workspace, and shows the scores as tables and plots."""
