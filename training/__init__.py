@@ -1,0 +1,1 @@
+"""Scripts that make the models that ship in the package."""
