@@ -7,7 +7,7 @@ import numpy as np
 from analysis.embedding import Vectors, unit
 
 # On a laptop's screen, titles stop fitting their circles at about this many.
-MAX_UNGROUPED = 20
+MAX_UNGROUPED = 30
 MAX_GROUPS = 16
 
 

@@ -3,6 +3,7 @@
 from datetime import UTC, datetime
 from typing import Any, NamedTuple
 
+from analysis.maps.clouds import Document
 from analysis.model import Activity, Post, Talk
 from analysis.quotes import opening
 from bot.progress import progress
@@ -16,8 +17,7 @@ _BATCH = 500
 
 class Leaf(NamedTuple):
     activity: Activity
-    prose: list[str]  # what its word cloud may be made of
-    names: frozenset[str]  # of the people in it, which say nothing of its subject
+    document: Document  # what its word cloud may be made of
     data: dict[str, Any]
 
 
@@ -29,7 +29,8 @@ def read_leaves(overview: Overview, *, openers_only: bool) -> list[Leaf]:
         batch = {each.discussion: each for each in activities[start : start + _BATCH]}
         talks = overview.workspace.talks(batch)
         leaves += [_leaf(overview, batch[id], talk, openers_only) for id, talk in talks.items()]
-    return leaves
+    # A setting may have changed who counts as a person since the last analysis.
+    return [leaf for leaf in leaves if leaf.data["messages"]]
 
 
 def _leaf(overview: Overview, activity: Activity, talk: Talk, openers_only: bool) -> Leaf:
@@ -44,7 +45,7 @@ def _leaf(overview: Overview, activity: Activity, talk: Talk, openers_only: bool
         "messages": [_message(workspace, post, openers_only) for post in posts],
     }
     prose = [_own_words(opener.sentence)] if openers_only else [post.prose[:MAX_CHARACTERS] for post in posts]
-    return Leaf(activity, prose, frozenset(post.author_name for post in posts), data)
+    return Leaf(activity, Document(prose, {post.author_name for post in posts}), data)
 
 
 def _message(workspace: Workspace, post: Post, openers_only: bool) -> dict[str, Any]:

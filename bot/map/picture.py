@@ -13,11 +13,11 @@ from PIL.ImageFont import FreeTypeFont
 
 from analysis.maps.packing import Circle, pack_into
 
-WIDTH, HEIGHT, MARGIN = 1200, 720, 28
+WIDTH, HEIGHT, MARGIN = 1200, 860, 28
 # Pillow does not smooth the edges of shapes, so draw large and shrink.
 _OVERSAMPLING = 2
 # Slack shows the picture at about half size, where smaller type cannot be read.
-_TYPE_SIZES = range(36, 13, -2)
+_TYPE_SIZES = range(40, 13, -2)
 _MAX_LINES = 4
 _PAPER, _INK = "#fbfaf7", "#1d2127"
 # Where Linux, macOS and Windows keep Japanese glyphs. Pillow looks for them in the system's font folders.

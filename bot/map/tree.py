@@ -15,7 +15,7 @@ from analysis.words import words
 from bot.map.leaves import Leaf, read_leaves
 from bot.reports.topics import Overview
 
-# The top level fills a frame of this shape, in units of half its height; page/tree.js reads it from the data.
+# The top level fills a frame of this shape, in units of half its height.
 FRAME_WIDTH, FRAME_HEIGHT = 2.7, 2.0
 # More discussions than this in one circle are specks, so they are split by date. That also keeps packing linear.
 MAX_SIBLINGS = 250
@@ -36,8 +36,7 @@ class Branch:
 
 def map_data(overview: Overview, *, openers_only: bool) -> Json:
     leaves = read_leaves(overview, openers_only=openers_only)
-    names = frozenset(word for leaf in leaves for name in leaf.names for word in words(name))
-    tree = _Tree(overview, leaves, weigh_words((leaf.prose for leaf in leaves), names), openers_only)
+    tree = _Tree(overview, leaves, weigh_words(leaf.document for leaf in leaves), openers_only)
     return {
         "period": overview.period.name,
         "zone": str(overview.workspace.settings.timezone),
@@ -74,7 +73,7 @@ class _Tree:
         """A worked-out title is a phrase from some message, so a map of openers keeps it only if they hold it."""
         if not self.openers_only or topic in self.overview.overlay.names:
             return title
-        opened_with = {word for index in leaves for prose in self.leaves[index].prose for word in words(prose)}
+        opened_with = {word for index in leaves for prose in self.leaves[index].document.prose for word in words(prose)}
         return title if opened_with.issuperset(words(title)) else self._top_words(leaves)
 
     def _groups(self, topics: list[Branch]) -> list[Branch]:
@@ -121,8 +120,7 @@ class _Tree:
         return [(word, round(weight, 2)) for word, weight in self.clouds.cloud(leaves, size)]
 
     def _top_words(self, leaves: list[int]) -> str:
-        title = ", ".join(word for word, _ in self.clouds.cloud(leaves, TITLE_WORDS)) or "Untitled"
-        return title[0].upper() + title[1:] if title.split(",")[0].islower() else title
+        return ", ".join(word for word, _ in self.clouds.cloud(leaves, TITLE_WORDS)) or "Untitled"
 
     def _size(self, leaves: list[int]) -> float:
         return sum(self.leaves[index].activity.messages for index in leaves)

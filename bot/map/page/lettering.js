@@ -2,6 +2,9 @@
 
 const LEADING = 1.18;
 const SMALLEST_TYPE = 10.5;
+// In a smaller circle, a few stray words only get in the way of the opener.
+const SMALLEST_QUOTE_WITH_CLOUD = 100;
+const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const ruler = document.createElement("canvas").getContext("2d");
 const wordBreaker = new Intl.Segmenter(undefined, { granularity: "word" });
 
@@ -35,7 +38,7 @@ function wrapped(pieces, size, weight, width) {
 function shortened(line, size, weight, width) {
   const characters = [...line].slice(0, 80);
   while (characters.length && widthOf(`${characters.join("")}…`, size, weight) > width) characters.pop();
-  return `${characters.join("").trim()}…`;
+  return `${characters.join("").replace(/[\s.,]+$/, "")}…`;
 }
 
 function boxFor(text, size, weight, y = 0) {
@@ -43,12 +46,12 @@ function boxFor(text, size, weight, y = 0) {
 }
 
 // A name is set large and whole if it can be. A quotation is set small, and cut short.
-function titleBoxes(node, radius) {
+function titleBoxes(node, radius, hasCloud) {
   const isQuote = node.kind === "discussion" || node.kind === "message";
   const [weight, width] = isQuote ? [500, radius * 1.5] : [700, radius * 1.62];
   const pieces = piecesOf(titleOf(node));
-  const height = radius * (node.kind === "message" || radius < 70 ? 1.15 : 0.72);
-  let size = Math.max(SMALLEST_TYPE, isQuote ? Math.min(16, 7 + radius / 16) : Math.min(26, 7 + radius / 7.5));
+  const height = radius * (hasCloud && radius >= 70 ? 0.72 : node.author ? 0.95 : 1.15);
+  let size = Math.max(SMALLEST_TYPE, isQuote ? Math.min(16, 7 + radius / 14) : Math.min(26, 7 + radius / 7.5));
   for (; ; size = Math.max(SMALLEST_TYPE, size - 1)) {
     const most = Math.max(1, Math.floor(height / (size * LEADING)));
     const lines = wrapped(pieces, size, weight, width);
@@ -96,8 +99,9 @@ function addCloud(boxes, node, radius) {
 // Laid out once for a radius; the scene stretches it a little while zooming.
 function letteringOf(node, radius) {
   if (!node.lettering || Math.abs(Math.log(radius / node.lettering.radius)) > 0.12) {
-    const boxes = titleBoxes(node, radius);
-    if (node.words) addCloud(boxes, node, radius);
+    const hasCloud = node.children || (node.messages && radius >= SMALLEST_QUOTE_WITH_CLOUD);
+    const boxes = titleBoxes(node, radius, hasCloud);
+    if (hasCloud) addCloud(boxes, node, radius);
     if (node.author && radius > 45) {
       boxes.push({ ...boxFor(node.author, 12, 700, boxes[0].y - boxes[0].height - 2), isWord: true, strength: 1 });
     }

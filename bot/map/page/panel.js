@@ -29,6 +29,12 @@ function excerptOf(discussion, words) {
   return `${start ? "…" : ""}${text.slice(start, start + 130)}${text.length > start + 130 ? "…" : ""}`;
 }
 
+function contentsOf(node) {
+  const topics = node.children.filter((child) => child.kind === "topic" && child.shown);
+  const titles = topics.sort((one, other) => other.shown - one.shown).map((topic) => topic.title);
+  return titles.slice(0, 4).join(" · ") + (titles.length > 4 ? "…" : "");
+}
+
 class Panel {
   constructor({ open, point }) {
     Object.assign(this, { open, point, list: byId("list"), rows: new Map() });
@@ -88,7 +94,7 @@ class Panel {
   }
 
   entryRow(node) {
-    const excerpt = node.messages ? excerptOf(node, this.words) : "";
+    const excerpt = node.messages ? excerptOf(node, this.words) : contentsOf(node);
     const button = element(
       "button",
       { className: `entry ${node.kind}`, onclick: () => this.open(node) },

@@ -107,8 +107,8 @@ class Scene {
     const eased = (1 - Math.cos(progress * Math.PI)) / 2;
     const scale = from.scale * (to.scale / from.scale) ** eased;
     // Moving in step with the width of the view keeps the goal on screen throughout.
-    const span = 1 / to.scale - 1 / from.scale;
-    const moved = Math.abs(span * to.scale) > 1e-6 ? (1 / scale - 1 / from.scale) / span : eased;
+    const change = 1 / to.scale - 1 / from.scale;
+    const moved = Math.abs(change * to.scale) > 1e-6 ? (1 / scale - 1 / from.scale) / change : eased;
     this.camera = { x: from.x + (to.x - from.x) * moved, y: from.y + (to.y - from.y) * moved, scale };
     if (progress < 1) this.redraw();
     else this.flight = null;
@@ -122,22 +122,29 @@ class Scene {
     const path = [...ancestorsOf(this.focus), this.focus];
     for (const node of path) {
       pen.globalAlpha = 1;
-      if (node !== root) this.fill([node], colourOf(node, "around"));
+      if (node !== root && node === this.focus) {
+        this.fill([node], colourOf(node, "around"));
+        this.outline(node, "inner");
+      }
       for (const child of childrenOf(node)) if (!path.includes(child)) this.drawClosed(child, node === this.focus);
     }
-    if (this.pointedAt) this.outline(this.pointedAt);
+    if (this.pointedAt) this.outline(this.pointedAt, "solid");
   }
 
   drawClosed(node, isInFocus) {
     const { x, y, r } = this.onScreen(node);
     if (x + r < 0 || y + r < 0 || x - r > this.width || y - r > this.height) return;
-    this.pen.globalAlpha = (node.shown ? 1 : 0.22) * (isInFocus ? 1 : 0.35);
+    this.pen.globalAlpha = (node.shown ? 1 : 0.22) * (isInFocus ? 1 : 0.3);
     this.fill([node], colourOf(node, "fill"));
     if (!isInFocus) return;
     if (node.children && r > SMALLEST_OPENED) {
       this.fill(node.children.filter((child) => child.shown), colourOf(node, "inner"));
     }
     if (r >= SMALLEST_LETTERED) this.letter(node);
+    else if (node.author && r > SMALLEST_OPENED) {
+      Object.assign(this.pen, { font: fontOf(r * 0.7, 700), fillStyle: colourOf(node, "word") });
+      this.pen.fillText([...node.author].slice(0, 2).join(""), x, y);
+    }
   }
 
   onScreen(node) {
@@ -153,8 +160,8 @@ class Scene {
     }
   }
 
-  outline(node) {
-    Object.assign(this.pen, { globalAlpha: 1, lineWidth: 2.5, strokeStyle: colourOf(node, "solid") });
+  outline(node, part) {
+    Object.assign(this.pen, { globalAlpha: 1, lineWidth: 2.5, strokeStyle: colourOf(node, part) });
     this.trace(node);
     this.pen.stroke();
   }

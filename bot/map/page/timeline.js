@@ -8,8 +8,7 @@ class Timeline {
 
   constructor(onChange) {
     this.onChange = onChange;
-    const first = discussions.reduce((time, each) => Math.min(time, each.messages[0].time), Infinity);
-    const last = discussions.reduce((time, each) => Math.max(time, each.messages.at(-1).time), -Infinity);
+    const { first, last } = span;
     this.start = Math.floor(first / DAY) * DAY;
     const days = discussions.length ? Math.floor((last - this.start) / DAY) + 1 : 0;
     this.step = DAY * (days <= MAX_BARS ? 1 : 7 * Math.ceil(days / 7 / MAX_BARS));

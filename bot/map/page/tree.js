@@ -1,13 +1,13 @@
 // The circles as data: where each one lies, and how much of it passes the filters.
 
 const DAY = 86400;
-const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 // Leaves a rim between a circle and the circles in it.
-const INNER_SHARE = 0.93;
+const INNER_SHARE = 0.95;
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const root = { kind: "root", title: "All topics", children: data.children, x: 0, y: 0, r: 1, hue: null };
 const discussions = [];
+const span = { first: Infinity, last: -Infinity };
 
 function adoptChildren(parent) {
   const scale = parent.r * (parent === root ? 1 : INNER_SHARE);
@@ -15,20 +15,36 @@ function adoptChildren(parent) {
     const [x, y, r] = node.at;
     Object.assign(node, { parent, x: parent.x + x * scale, y: parent.y + y * scale, r: r * scale });
     node.hue = parent !== root ? parent.hue : node.kind === "aside" ? null : (255 + index * 137.5) % 360;
-    if (node.children) adoptChildren(node);
-    else discussions.push(node);
+    if (node.children) return adoptChildren(node);
+    discussions.push(node);
+    span.first = Math.min(span.first, node.messages[0].time);
+    span.last = Math.max(span.last, node.messages.at(-1).time);
   });
 }
 
-// Messages wind outwards from the first, like the seeds of a sunflower.
+// At least `count` places in the unit circle, in rows that nest like a honeycomb, in reading order.
+function honeycomb(count) {
+  for (let r = 1 / Math.sqrt(count); ; r *= 0.98) {
+    const rows = Math.floor((2 * (1 - r)) / (r * Math.sqrt(3))) + 1;
+    const places = [];
+    for (let row = 0; row < rows; row++) {
+      const y = (row - (rows - 1) / 2) * r * Math.sqrt(3);
+      const reach = Math.sqrt((1 - r) ** 2 - y ** 2) / r;
+      const shift = (row + (rows >> 1) + (count < 3 ? count - 1 : 0)) % 2;
+      for (let x = Math.ceil((-reach - shift) / 2) * 2 + shift; x <= reach; x += 2) places.push([x * r, y, r * 0.95]);
+    }
+    if (places.length >= count) return places;
+  }
+}
+
+// Placed only when their discussion is first opened.
 function messagesOf(discussion) {
-  const { messages, x, y, r, hue } = discussion;
-  if (!messages[0]?.parent) {
-    const step = (r * INNER_SHARE) / (Math.sqrt(messages.length - 0.5) + 0.75);
+  const { messages, hue } = discussion;
+  if (!messages[0].parent) {
+    const [places, scale] = [honeycomb(messages.length), discussion.r * INNER_SHARE];
     messages.forEach((message, index) => {
-      const [angle, distance] = [index * GOLDEN_ANGLE, messages.length > 1 ? step * Math.sqrt(index + 0.5) : 0];
-      Object.assign(message, { kind: "message", parent: discussion, hue, r: step * 0.74 });
-      Object.assign(message, { x: x + distance * Math.cos(angle), y: y + distance * Math.sin(angle) });
+      const [x, y, r] = places[index].map((part) => part * scale);
+      Object.assign(message, { kind: "message", parent: discussion, hue, x: discussion.x + x, y: discussion.y + y, r });
     });
   }
   return messages;
@@ -76,7 +92,10 @@ function timeFormat(parts) {
   return (time) => format.format(time * 1000);
 }
 const dateOf = timeFormat({ day: "numeric", month: "short", year: "numeric" });
-const momentOf = timeFormat({ day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
+const dayOf = timeFormat({ day: "numeric", month: "short" });
+const clockOf = timeFormat({ hour: "2-digit", minute: "2-digit" });
+const shortDateOf = (time) => (span.last - span.first < 360 * DAY ? dayOf : dateOf)(time);
+const momentOf = (time) => `${shortDateOf(time)}, ${clockOf(time)}`;
 
 function titleOf(node) {
   if (node.kind !== "message") return node.title || "(no text)";
@@ -88,7 +107,7 @@ function detailOf(node) {
   const messages = counted(node.shown, "message");
   if (node.kind === "discussion") {
     const people = counted(node.people, "person", "people");
-    return [`#${node.channel}`, dateOf(node.messages[0].time), people, messages].join(" · ");
+    return [`#${node.channel}`, shortDateOf(node.messages[0].time), people, messages].join(" · ");
   }
   const topics = node.children.flatMap((child) => (child.kind === "group" ? child.children : [child]));
   const count = topics.filter((child) => child.kind === "topic" && child.shown).length;
