@@ -12,10 +12,12 @@
 
 `slack.shown`, `posts()`, `seen_by()`, `calls` and `scopes_needed` record what the bot did, and `slack.wait(condition)`
 waits for anything. `slack.faults` injects failures, and `slack.load_export(path)` fills the workspace.
+`differences(slack, db)` lists where the store departs from it.
 Outside pytest: `with FakeSlack() as slack`, and `Serve(slack, folder)`.
 """
 
 from tests.fake_slack.blockkit import message_problems, pings, view_problems, visible_text
+from tests.fake_slack.comparing import differences, stored
 from tests.fake_slack.fixtures import serve, slack
 from tests.fake_slack.process import Serve
 from tests.fake_slack.server import Call
@@ -33,10 +35,12 @@ __all__ = [
     "Call",
     "FakeSlack",
     "Serve",
+    "differences",
     "message_problems",
     "pings",
     "serve",
     "slack",
+    "stored",
     "view_problems",
     "visible_text",
 ]

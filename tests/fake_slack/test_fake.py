@@ -122,6 +122,7 @@ def test_a_post_can_take_effect_though_its_connection_drops(slack, client):
 
 def test_an_upload_can_be_shown_only_once_it_is_ready(slack, client):
     general = slack.add_channel("general")
+    slack.scopes |= {"files:read", "files:write"}
     id = client.files_upload_v2(content=b"pixels", filename="map.png")["file"]["id"]
     post = {
         "channel": general,
