@@ -29,7 +29,6 @@ oauth_config:
       - channels:read
       - chat:write
       - commands
-      - files:read
       - files:write
       - groups:history
       - groups:read

@@ -49,6 +49,7 @@ class Post(NamedTuple):
     mentions: tuple[str, ...] = ()
     links: tuple[str, ...] = ()
     code: str = ""
+    link_labels: tuple[str, ...] = ()  # the parts of `prose` that label a link
 
 
 # The posts of one discussion, oldest first.

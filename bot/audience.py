@@ -31,3 +31,8 @@ def audience_of(
 def whole_store(stored: Mapping[str, Channel]) -> Audience:
     """Whoever holds the database file can read all of it anyway."""
     return Audience(frozenset(stored))
+
+
+def trusting_flags(stored: Mapping[str, Channel], channel: Channel) -> Audience:
+    """Everyone in `channel`, when Slack cannot be asked."""
+    return audience_of(stored, joined=[channel.id], public=stored, are_full_members=not channel.is_shared)

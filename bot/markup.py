@@ -21,6 +21,7 @@ def to_post(message: Message, names: Mapping[str, str], human_bots: frozenset[st
     markup = _undecorated(markup)
     mentions: list[str] = []
     links: list[str] = []
+    link_labels: list[str] = []
 
     def as_seen(match: re.Match[str]) -> str:
         target, label = match.groups()
@@ -32,6 +33,8 @@ def to_post(message: Message, names: Mapping[str, str], human_bots: frozenset[st
         if target.startswith("!"):
             return label or "@" + target[1:].partition("^")[0]
         links.append(_unescaped(target))
+        if _own_words(match) != " ":
+            link_labels.append(_tidy(label))
         return label or target
 
     text = prose = markup
@@ -54,6 +57,7 @@ def to_post(message: Message, names: Mapping[str, str], human_bots: frozenset[st
         tuple(mentions),
         tuple(links),
         code,
+        tuple(link_labels),
     )
 
 

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo, available_timezones
 from dateutil.relativedelta import relativedelta
 
 from analysis.errors import InputError
-from analysis.model import Period
+from analysis.model import DAY, Period
 
 ALL_TIME = Period(0, 1e10, "all time")
 DEFAULT_PERIOD = "7d"
@@ -34,6 +34,17 @@ def parse_period(text: str, now: datetime) -> Period:
         return Period(midnight(first, now.tzinfo), midnight(after, now.tzinfo), name)
     except (ValueError, OverflowError):
         raise InputError(f"{text[:60]!r} is not a period. Try {EXAMPLES}.") from None
+
+
+def parse_since(text: str, now: datetime) -> Period:
+    """Like `parse_period`, except that one day, or anything after "since", runs on to the end of today."""
+    typed = text.strip().lower()
+    period = parse_period(typed.removeprefix("since").strip() or DEFAULT_PERIOD, now)
+    is_one_day = period.end - period.start < 1.5 * DAY and ".." not in typed
+    end = midnight(now.date() + _ONE_DAY, now.tzinfo)
+    if (is_one_day or typed.startswith("since")) and period.end < end:
+        return Period(period.start, end, f"{datetime.fromtimestamp(period.start, now.tzinfo).date()} to today")
+    return period
 
 
 def split_channels(text: str) -> tuple[str, list[str]]:

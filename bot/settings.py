@@ -94,6 +94,7 @@ class Settings(BaseSettings):
     word_vectors: Path | None = None
     context_weighting: bool = True
     blend_ratio: float | None = Field(None, ge=0, le=1)
+    messages_per_cluster: float = Field(5.5, ge=1)
     lda_topics: int | None = Field(None, ge=2)
 
 

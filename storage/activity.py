@@ -87,3 +87,14 @@ def discussions_mentioning(db: Database, channels: Iterable[str], period: Period
         (as_list(channels), period.start, period.end, mention),
     )
     return {discussion for (discussion,) in rows}
+
+
+def latest_in_topics(db: Database, channels: Iterable[str], topics: Iterable[int], limit: int) -> list[int]:
+    """The newest discussions of `channels` that are in any of `topics`."""
+    rows = db.execute(
+        """SELECT id FROM memberships CROSS JOIN discussions ON id = discussion
+        WHERE topic IN (SELECT value FROM json_each(?)) AND channel IN (SELECT value FROM json_each(?))
+        ORDER BY root DESC LIMIT ?""",
+        (as_list(topics), as_list(channels), limit),
+    )
+    return [id for (id,) in rows]

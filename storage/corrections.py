@@ -21,7 +21,8 @@ def undo_correction(db: Database, id: int, person: str) -> None:
 def corrections_in_force(db: Database) -> list[Correction]:
     """Oldest first."""
     rows = db.execute(
-        "SELECT action, person, made, channels, topic, ts, value, id FROM corrections WHERE undone_by IS NULL ORDER BY id"
+        """SELECT action, person, made, channels, topic, ts, value, id FROM corrections
+        WHERE undone_by IS NULL ORDER BY id"""
     )
     return [
         Correction(Action(action), person, made, frozenset(json.loads(channels)), *rest)

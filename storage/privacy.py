@@ -79,3 +79,7 @@ def empty_log(db: Database) -> bool:
     """Deleted rows are zeroed in the file itself, but their old pages stay in the write-ahead log until now."""
     (is_blocked, *_) = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
     return not is_blocked
+
+
+def has_posted(db: Database, author: str) -> bool:
+    return bool(author and db.execute("SELECT 1 FROM messages WHERE author = ? LIMIT 1", (author,)).fetchone())

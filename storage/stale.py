@@ -40,7 +40,3 @@ def redo_step(db: Database, step: Step) -> None:
 def has_changes(db: Database) -> bool:
     """Whether any message waits to be placed in a discussion."""
     return bool(db.execute("SELECT 1 FROM changes LIMIT 1").fetchone())
-
-
-def redo_linking(db: Database) -> None:
-    db.execute("INSERT INTO changes (channel, time) SELECT channel, time FROM messages")

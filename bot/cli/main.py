@@ -61,7 +61,7 @@ def main() -> None:
     except InputError as error:
         _fail(str(error), 2)
     except sqlite3.OperationalError as error:
-        _fail(f"The database could not be used: {error}. What it held before is intact.", 1)
+        _fail(f"The database could not be used ({error}). What it held is intact. Check that its disk has room.", 1)
     except OSError as error:
         _fail(str(error), 1)
     except click.Abort:

@@ -1,6 +1,6 @@
 """The options that commands share, and the workspace and period that they name."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -9,11 +9,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from analysis.errors import InputError
+from analysis.model import Channel, Period
+from bot.periods import DEFAULT_PERIOD, parse_period, parse_zone, split_channels
 
 if TYPE_CHECKING:
-    from analysis.model import Channel, Period
     from bot.reports.topics import Overview
     from bot.workspace import Workspace
+
+ParsePeriod = Callable[[str, datetime], Period]
 
 db_option = click.option("--db", type=click.Path(path_type=Path), help="The database file.  [default: topicbot.db]")
 tz_option = click.option("--tz", metavar="ZONE", help="The time zone in which days begin, such as Europe/Helsinki.")
@@ -24,7 +27,6 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print only J
 @contextmanager
 def stored_workspace(db: Path | None, tz: str | None = None, **overrides: Any) -> Iterator["Workspace"]:
     """Open a database that exists already: a mistyped name must not leave an empty one behind."""
-    from bot.periods import parse_zone
     from bot.settings import load_settings
     from bot.workspace import open_workspace
 
@@ -35,28 +37,39 @@ def stored_workspace(db: Path | None, tz: str | None = None, **overrides: Any) -
         yield workspace
 
 
-def channel_of(workspace: "Workspace", name: str) -> "Channel":
+def channel_of(workspace: "Workspace", name: str) -> Channel:
     channel = workspace.channel_named(name)
     if channel is None:
         raise InputError(f"No channel called {name!r} is stored. `topicbot status` lists them.")
     return channel
 
 
-def period_of(workspace: "Workspace", text: str) -> "Period":
-    from bot.periods import DEFAULT_PERIOD, parse_period
-
-    return parse_period(text or DEFAULT_PERIOD, datetime.now(workspace.settings.timezone))
+def period_of(workspace: "Workspace", text: str, parse: ParsePeriod = parse_period) -> Period:
+    return parse(text or DEFAULT_PERIOD, datetime.now(workspace.settings.timezone))
 
 
-def topics_asked(workspace: "Workspace", text: str, trends_at: float | None = None) -> "Overview":
+def topics_asked(
+    workspace: "Workspace", text: str, trends_at: float | None = None, parse: ParsePeriod = parse_period
+) -> "Overview":
     """The period and channels that `text` names, once any analysis that is due has run."""
     from bot.audience import whole_store
-    from bot.periods import split_channels
     from bot.pipeline.run import analyse
     from bot.reports.topics import overview
     from storage.stale import Step
 
     typed_period, names = split_channels(text)
-    period, only = period_of(workspace, typed_period), [channel_of(workspace, name).id for name in names]
+    period, only = period_of(workspace, typed_period, parse), [channel_of(workspace, name).id for name in names]
     analyse(workspace, Step.TOPICS)
     return overview(workspace, whole_store(workspace.channels), period, only=only or None, trends_at=trends_at)
+
+
+def person_of(workspace: "Workspace", name: str) -> str:
+    from storage.privacy import has_posted
+
+    if name in workspace.people or has_posted(workspace.db, name):
+        return name
+    ids = sorted(id for id, known in workspace.people.items() if known.lower() == name.lstrip("@").lower())
+    if len(ids) != 1:
+        cause = f"fits several people: {', '.join(ids)}" if ids else "is nobody who is stored"
+        raise InputError(f"{name!r} {cause}. Give a member id, from their Slack profile.")
+    return ids[0]

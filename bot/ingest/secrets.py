@@ -35,11 +35,13 @@ _CONTEXTS = [
     ),
     (
         ("pass",),
-        rf"(pass(?:word|phrase|code)(?: for [\w .-]{{1,40}}?)?(?: is:?| was| to|:)? {_QUOTE}?){_UNWORDLY}{_VALUE}{{6,}}",
+        rf"(pass(?:word|phrase|code)(?: for [\w .-]{{1,40}}?)?(?: is:?| was| to|:)? {_QUOTE}?)"
+        rf"{_UNWORDLY}{_VALUE}{{6,}}",
     ),
     (
         ("key", "token", "secret"),
-        rf"((?:key|token|secret){_QUOTE}?(?: ?[:=] {{0,3}}| is:? ){_QUOTE}?)(?=[\w.~+/=-]{{0,64}}?[0-9])[\w.~+/=-]{{12,}}",
+        rf"((?:key|token|secret){_QUOTE}?(?: ?[:=] {{0,3}}| is:? ){_QUOTE}?)"
+        rf"(?=[\w.~+/=-]{{0,64}}?[0-9])[\w.~+/=-]{{12,}}",
     ),
 ]
 _PATTERNS = [(hints, re.compile(pattern, re.IGNORECASE)) for hints, pattern in _CONTEXTS]

@@ -45,6 +45,10 @@ def context(mrkdwn: str) -> Block:
     return {"type": "context", "elements": [_mrkdwn(mrkdwn)]}
 
 
+def image(file: str, description: str) -> Block:
+    return {"type": "image", "slack_file": {"id": file}, "alt_text": description}
+
+
 def button(label: str, action: str, **values: Any) -> Block:
     """An action id must be unique in its block, so the label is part of it."""
     return {

@@ -2,16 +2,23 @@
 
 from datetime import tzinfo
 
-from bot.render.blocks import Block, Reply, context, fitting, header, section
+from bot.render.blocks import Block, Reply, context, fitting, header, notice, section
 from bot.render.discussions import card_block, opener
+from bot.render.status import with_gaps
 from bot.render.text import counted, day, dotted, listed, literal
 from bot.render.topics import overview_head, topic_block, trend_mark
-from bot.reports.digest import Digest
+from bot.reports.digest import Digest, digest
 from bot.reports.topics import Overview, TopicCard
 
 
-def digest_reply(digest: Digest, channel_name: str | None, zone: tzinfo | None, command: str) -> Reply:
+def digest_of(found: Overview, channel_name: str | None, zone: tzinfo | None) -> Reply:
     """Without a `channel_name`, it is one person's digest of their channels."""
+    if not found.discussions:
+        return with_gaps(notice(f"I have no discussions for this digest ({found.period.name})."), found.gaps)
+    return with_gaps(digest_reply(digest(found), channel_name, zone, found.workspace.settings.command), found.gaps)
+
+
+def digest_reply(digest: Digest, channel_name: str | None, zone: tzinfo | None, command: str) -> Reply:
     place = f"#{channel_name}" if channel_name else "your channels"
     head = [
         header(f"Digest of {place}: {digest.period.name}"),

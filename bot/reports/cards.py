@@ -13,7 +13,11 @@ class Excerpt:
     author: str
     text: str
     link: str
-    time: float
+    ts: str
+
+    @property
+    def time(self) -> float:
+        return float(self.ts)
 
 
 @dataclass(frozen=True)
@@ -54,4 +58,4 @@ def excerpts(workspace: Workspace, posts: Iterable[Post]) -> list[Excerpt]:
 
 
 def _quoted(workspace: Workspace, quote: Quote) -> Excerpt:
-    return Excerpt(quote.post.author_name, quote.sentence, workspace.link(quote.post), quote.post.time)
+    return Excerpt(quote.post.author_name, quote.sentence, workspace.link(quote.post), quote.post.ts)

@@ -10,9 +10,13 @@ from analysis.model import Activity, Label, Period
 from analysis.ranking import Topic, rank_discussions, rank_topics
 from bot.audience import Audience
 from bot.reports.cards import Card, cards
+from bot.reports.labels import labels_for
+from bot.reports.status import gaps
 from bot.workspace import Workspace
-from storage.activity import active_discussions, topic_sizes
+from storage.activity import active_discussions, latest_in_topics, topic_sizes, whole_discussions
 from storage.corrections import corrections_in_force
+
+TITLE_DISCUSSIONS = 20
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class TopicCard:
 @dataclass(frozen=True)
 class Overview:
     workspace: Workspace
+    channels: frozenset[str]
     period: Period
     overlay: Overlay
     activities: list[Activity]  # merges applied; muted topics and chatter included
@@ -47,10 +52,12 @@ class Overview:
         first = min((each.first for each in self.activities), default=self.period.start)
         return Period(first, max((each.last for each in self.activities), default=first))
 
+    @property
+    def gaps(self) -> str | None:
+        return gaps(self.workspace, self.channels, self.period)
+
     def labels(self, topics: Iterable[int]) -> dict[int, Label]:
         """Worked out on each call, from this audience's messages alone. A name that someone gave comes first."""
-        from bot.reports.labels import labels_for
-
         names = self.overlay.names
         labels = labels_for(self.workspace, self.activities, topics)
         return {id: replace(label, title=names.get(id, label.title)) for id, label in labels.items()}
@@ -81,7 +88,16 @@ def overview(
     ]
     earlier = None if trends_at is None else _earlier_sizes(workspace, channels, period, overlay, trends_at)
     topics = rank_topics((each for each in activities if each.topic not in overlay.muted), earlier)
-    return Overview(workspace, period, overlay, activities, topics)
+    return Overview(workspace, channels, period, overlay, activities, topics)
+
+
+def title_of(workspace: Workspace, audience: Audience, topic: int, overlay: Overlay | None = None) -> str | None:
+    """Outside any period, from the topic's latest discussions. Without an `overlay`, as the analysis made it."""
+    db, overlay = workspace.db, overlay or Overlay()
+    parts = [topic, *(source for source, target in overlay.merged.items() if target == topic)]
+    latest = whole_discussions(db, audience.channels, latest_in_topics(db, audience.channels, parts, TITLE_DISCUSSIONS))
+    label = labels_for(workspace, [each._replace(topic=topic) for each in latest.values()], [topic]).get(topic)
+    return overlay.names.get(topic, label.title) if label else None
 
 
 def _earlier_sizes(

@@ -1,0 +1,172 @@
+"""Sends each post exactly once: claim it, post it with a tag, record it; when in doubt, look for the tag."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from slack_sdk import WebClient
+from slack_sdk.errors import SlackApiError, SlackClientError
+from slack_sdk.web import SlackResponse
+
+from analysis.schedule import Delivery, Purpose, Receipt
+from bot.digests.composing import Composed, compose
+from bot.render.blocks import Reply, image, notice
+from bot.slack.access import Access
+from bot.slack.client import error_code, items
+from storage.deliveries import POSTED, QUIET, claim, mark_current, release, settle
+from storage.facts import recall
+
+log = logging.getLogger(__name__)
+
+TAG = "topicbot_post"
+WITHDRAWN = notice("The messages behind this post have since been removed.")
+# Trying again cannot help with these. After any other error the post is in doubt, and is looked for.
+REFUSALS = frozenset(
+    {
+        "cannot_dm_bot",
+        "cant_update_message",
+        "channel_not_found",
+        "edit_window_closed",
+        "invalid_blocks",
+        "is_archived",
+        "message_not_found",
+        "missing_scope",
+        "msg_blocks_too_long",
+        "not_in_channel",
+        "restricted_action",
+        "restricted_action_read_only_channel",
+        "restricted_action_thread_only_channel",
+        "user_disabled",
+        "user_not_found",
+    }
+)
+# Slack refuses a picture that it has not finished processing; after these waits the post goes without it.
+PICTURE_WAITS = (0, 1, 2, 4)
+# Our clock and Slack's can differ, so the search for a doubtful post starts this much early.
+CLOCK_SKEW_SECONDS = 3600
+
+
+def refusal(error: Exception) -> str | None:
+    return code if (code := error_code(error)) in REFUSALS else None
+
+
+@dataclass(frozen=True)
+class Poster:
+    access: Access
+    once: WebClient  # never resends: the SDK's retry after a dropped connection can double a post
+
+    def deliver(self, delivery: Delivery, now: float) -> str | None:
+        """The outcome, or None if it was claimed already. An error that leaves it in doubt is raised."""
+        db = self.access.workspace.db
+        try:
+            if not claim(db, delivery, now):
+                return None
+            composed = compose(self.access, delivery, now)
+            if composed.reply is None or composed.is_quiet:
+                outcome, receipt = QUIET, None
+            else:
+                send = partial(self._post, self._conversation(delivery), _tag(delivery))
+                outcome, receipt = POSTED, self._send(send, composed.reply, composed)
+        except SlackApiError as error:
+            outcome, receipt = _refusal_or_raise(error), None
+        settle(db, delivery, outcome, receipt)
+        return outcome
+
+    def resolve_doubt(self, delivery: Delivery, claimed: float) -> None:
+        """Record the post if it is there. If not, release it, so that it falls due again."""
+        db = self.access.workspace.db
+        try:
+            receipt = self._look_for(delivery, claimed)
+        except SlackApiError as error:
+            settle(db, delivery, _refusal_or_raise(error))
+            return
+        if receipt:
+            settle(db, delivery, POSTED, receipt)
+        else:
+            release(db, delivery)
+
+    def correct(self, delivery: Delivery, receipt: Receipt, now: float) -> None:
+        """Rewrite a post from what is stored now, so that text taken back leaves it too."""
+        db = self.access.workspace.db
+        try:
+            composed = compose(self.access, delivery, now)
+            if composed.fingerprint != receipt.fingerprint:
+                self._remove_picture(receipt)
+                send = partial(self.access.client.chat_update, channel=receipt.channel, ts=receipt.ts)
+                settle(db, delivery, POSTED, self._send(send, composed.reply or WITHDRAWN, composed))
+        except SlackApiError as error:
+            log.warning("A post in %s could not be corrected: %s", receipt.channel, _refusal_or_raise(error))
+        mark_current(db, delivery)
+
+    def _post(self, channel: str, tag: dict[str, Any], **message: Any) -> SlackResponse:
+        return self.once.chat_postMessage(
+            channel=channel, metadata=tag, unfurl_links=False, unfurl_media=False, **message
+        )
+
+    def _send(self, send: Callable[..., SlackResponse], reply: Reply, composed: Composed) -> Receipt:
+        def sent(blocks: list[Any]) -> Receipt:
+            response = send(text=reply.text, blocks=blocks)
+            return Receipt(response["channel"], response["ts"], composed.earliest, composed.fingerprint)
+
+        picture = self._upload_picture(composed)
+        for wait in PICTURE_WAITS if picture else ():
+            time.sleep(wait)
+            try:
+                shown = image(str(picture), "This week's topics as circles, sized by their discussions")
+                return replace(sent([*reply.blocks[:2], shown, *reply.blocks[2:]]), picture=picture)
+            except SlackApiError as error:
+                if refusal(error) != "invalid_blocks":
+                    raise
+        return replace(sent(reply.blocks), picture=picture)
+
+    def _upload_picture(self, composed: Composed) -> str | None:
+        if not composed.circles:
+            return None
+        from bot.map.picture import week_picture
+
+        try:
+            upload = self.access.client.files_upload_v2(content=week_picture(composed.circles), filename="topics.png")
+        except (SlackClientError, OSError):
+            log.warning("The picture of the week could not be uploaded, so the summary goes without it", exc_info=True)
+            return None
+        return str(upload["files"][0]["id"])
+
+    def _remove_picture(self, receipt: Receipt) -> None:
+        try:
+            if receipt.picture:
+                self.access.client.files_delete(file=receipt.picture)
+        except SlackApiError as error:
+            if error_code(error) not in ("file_deleted", "file_not_found"):
+                raise
+
+    def _conversation(self, delivery: Delivery) -> str:
+        if delivery.purpose != Purpose.PERSONAL:
+            return delivery.target
+        return str(self.access.client.conversations_open(users=delivery.target)["channel"]["id"])
+
+    def _look_for(self, delivery: Delivery, claimed: float) -> Receipt | None:
+        channel, own_bot = self._conversation(delivery), recall(self.access.workspace.db, "bot_id")
+        oldest = f"{claimed - CLOCK_SKEW_SECONDS:.6f}"
+        history = self.access.client.conversations_history
+        for message in items(history, "messages", channel=channel, oldest=oldest, include_all_metadata=True):
+            if message.get("metadata") == _tag(delivery) and message.get("bot_id") == own_bot:
+                pictures = [
+                    block["slack_file"].get("id") for block in message.get("blocks", ()) if "slack_file" in block
+                ]
+                return Receipt(channel, message["ts"], picture=next(iter(pictures), None))
+        return None
+
+
+def _tag(delivery: Delivery) -> dict[str, Any]:
+    # Any app in the workspace can read this, so it says only which post it is.
+    return {"event_type": TAG, "event_payload": {"purpose": delivery.purpose.value, "slot": delivery.slot}}
+
+
+def _refusal_or_raise(error: SlackApiError) -> str:
+    code = refusal(error)
+    if code is None:
+        raise error
+    return code
