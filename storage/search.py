@@ -6,10 +6,16 @@ from dataclasses import dataclass
 
 from analysis.search.entries import Entry
 from storage.database import Database, as_list, transaction
+from storage.facts import recall, remember
 from storage.stale import Step, mark_fresh
 
 # About a megabyte of the index is rewritten under each hold of the write lock.
 PAGES_PER_MERGE = 250
+# An index of this many discussions is written afresh in a fraction of a second.
+REBUILT_AT_ONCE = 10_000
+# In SQLite 3.40 each full merge adds levels to the index, which reads as corrupt once it has 2,000. A rebuild resets
+# them, but holds the lock for seconds in a large store.
+MERGES_BETWEEN_REBUILDS = 300
 
 
 def save_entries(db: Database, discussions: Collection[int], entries: Mapping[int, Entry]) -> None:
@@ -58,12 +64,29 @@ class StoredIndex:
 
 
 def compact(db: Database) -> None:
-    """Erase deleted words from the file. FTS5 only marks them as deleted until it has merged all of its segments."""
+    """Erase deleted words from the index, which until then only marks them. `empty_log` clears their last copies."""
+    merges = int(recall(db, "search_merges") or 0)
+    (size,) = db.execute("SELECT count(*) FROM search_sketches").fetchone()
+    if size <= REBUILT_AT_ONCE or merges >= MERGES_BETWEEN_REBUILDS:
+        with transaction(db):
+            db.execute("INSERT INTO search_words (search_words) VALUES ('rebuild')")
+            remember(db, "search_merges", 0)
+        return
+    remember(db, "search_merges", merges + 1)
+    _merge_all(db)
+    # FTS5 drops the marks only when it merges into its top level, and goes there for certain only from segments
+    # on different levels. A tiny new one beside the merged one sees to that.
+    with transaction(db):
+        db.execute("INSERT INTO search_words (rowid, words) VALUES (-1, '0')")
+        db.execute("DELETE FROM search_words WHERE rowid = -1")
+    _merge_all(db)
+
+
+def _merge_all(db: Database) -> None:
     # A negative size begins a merge of every segment; positive ones carry it on, whatever is written meanwhile.
     pages = -PAGES_PER_MERGE
     while _merge(db, pages):
         pages = PAGES_PER_MERGE
-    db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
 
 def _merge(db: Database, pages: int) -> bool:

@@ -53,7 +53,7 @@ def _wants_answer(post: Post, question: Sentence) -> bool:
 
 def _is_title(post: Post, sentence: Sentence) -> bool:
     """Whether the question belongs to a page that the post links to."""
-    if any(sentence.said.rstrip("?？") in label for label in getattr(post, "link_labels", ())):
+    if any(sentence.said.rstrip("?？") in label for label in post.link_labels):
         return True
     capitals = [word[0].isupper() for word in sentence.said.split() if len(word) > 3]
     is_headline = len(capitals) > 2 and all(capitals)

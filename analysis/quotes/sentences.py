@@ -45,7 +45,7 @@ class Sentence(NamedTuple):
 
     @property
     def is_code(self) -> bool:
-        return len(_TEMPLATE_OR_CODE.findall(self.text)) * 25 > len(self.text)
+        return self.text.startswith(("{", "<", "$(")) or len(_TEMPLATE_OR_CODE.findall(self.text)) * 25 > len(self.text)
 
 
 def sentences(post: Post) -> list[Sentence]:

@@ -1,5 +1,6 @@
 """Ranks discussions for what somebody typed."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -33,7 +34,10 @@ MIN_KINSHIP = 0.5
 # This close to a query in plain English, a discussion is a hit whatever its words.
 SURE_COSINE = 0.45
 # In other languages, the terms that at least two of this many best hits share stand for the query's meaning.
-FEEDBACK_HITS = 5
+FEEDBACK_HITS = 8
+FEEDBACK_TERMS = 30
+# Each must be this many times as common among those hits as elsewhere, or "error" would stand for everything.
+MIN_LIFT = 10
 
 
 class _Word(NamedTuple):
@@ -101,7 +105,7 @@ def _covered_by_kin(asked: Sequence[_Word], rows: Rows, entries: Sequence[Entry]
     lacks = np.stack([~np.isin(rows, word.match.rows) & (max(word.typed) < "\u0250") for word in asked], axis=1)
     vocabulary: dict[str, int] = {}
     held = {
-        place: [vocabulary.setdefault(word, len(vocabulary)) for word in words_of(entries[place])[:WORDS_COMPARED]]
+        place: [vocabulary.setdefault(word, len(vocabulary)) for word in _whole_words(entries[place])]
         for place in np.flatnonzero(lacks.any(axis=1) & (cosines >= MIN_COSINE)).tolist()
     }
     closeness = np.einsum("ij,kj->ik", embed(list(vocabulary)), embed([word.typed for word in asked]))
@@ -112,6 +116,13 @@ def _covered_by_kin(asked: Sequence[_Word], rows: Rows, entries: Sequence[Entry]
     return np.asarray(credit.sum(axis=1), np.float32)
 
 
+def _whole_words(entry: Entry) -> list[str]:
+    """Without the stems: the model knows "coffe" only by its spelling, which is akin to "giraffe"."""
+    stored = words_of(entry)[:WORDS_COMPARED]
+    stems = {form for word, form in zip(stored, counted_forms(stored), strict=True) if form != word}
+    return [word for word in stored if word not in stems or frequency(word, "en")]
+
+
 def _like_the_best(catalogue: Catalogue, hits: Rows) -> Scores:
     """Meaning where the embeddings give none: other discussions in the vocabulary of the best hits."""
     best = catalogue.entries(hits[:FEEDBACK_HITS])
@@ -119,7 +130,10 @@ def _like_the_best(catalogue: Catalogue, hits: Rows) -> Scores:
     if detect(words_of(best[0])) != "en":
         for entry in best:
             counts.update(dict.fromkeys(filter(None, counted_forms(words_of(entry)[:WORDS_COMPARED])), 1))
-    shared = Counter({term: count for term, count in counts.items() if count > 1})
+    shared: Counter[str] = Counter()
+    for term, count in counts.most_common(FEEDBACK_TERMS):
+        if count > 1 and count / len(best) * math.exp(catalogue.match([term]).rarity) >= MIN_LIFT:
+            shared[term] = count
     others = np.ones(catalogue.size, np.bool)
     others[hits] = False
     return likeness(catalogue, shared, unit(vectors_of(best).sum(axis=0)) * FOREIGN_DISCOUNT, others)
