@@ -59,7 +59,7 @@ RHETORICAL = _cue(r"""
     | (are )?you (kidding|serious) | can you (believe|imagine) | (ever|have you ever) (wonder|want|wish)
     | remember (when|that) | (want|ready|need|looking) (to|for)\b.{0,80}\b(your|our)
     | how('s| is| are| was) (it going|every|you|your|y'all) | what's up | is it (friday|the weekend))\b | \bwtf\b
-    | のでは[?？]""")
+    | のでは[?？] | いかが(だった|でした) | (?<![すかんうけ])(?<=[ぁ-ん])(?<!すね)(?<!かね)(?<!よね)[?？]""")
 # Leans on something said before.
 FOLLOW_UP = _cue(r"""
     ^(and | but | or | also | so(?=\s\w+\s\w+\?) | then | oh+ | ah+ | hm+ | yes | yeah? | yep | yup | no(?! matter)
@@ -76,12 +76,13 @@ ADVICE = _cue(r"""
 RESPONSE = _cue(r"""
     ^(yes | yeah? | yep | yup | no | nope | not (that|yet|sure|really|currently|at) | sure | same | me too | \+1
     | afaik | unfortunately | i (do(n't| not) )?(think|believe|know)
-    | i (do|have|did|can|would|had|use)\b(?! a question) | i'd | it | that | there('s| is| are) | you | use | just
-    | check | should | probably | good question | looks like | sounds like)\b | ^(はい | いいえ | それ | たぶん
-    | 多分)""")
+    | i (do|have|did|can|would|had|use)\b(?! a question) | do you have | i'd | it | that | there('s| is| are) | you
+    | use | just | check | should | probably | good question | looks like | sounds like)\b | ^(はい | いいえ | それ
+    | たぶん | 多分)""")
 # Makes little sense without the sentence before it.
 LEANING = _cue(r"""
-    ^(it|they|these|those|which)\b | \b(this|that|these|those|them)( \w+)?[?\s]{0,3}\?$ | \babove\b
+    ^(it|they|these|those|which|is that|is this)\b | \bright direction\b | \b(any|some) (thoughts|insights?)\b
+    | \b(this|that|these|those|them)( \w+)?[?\s]{0,3}\?$ | \babove\b
     | \b(do|doing|fix|achieve|accomplish|solve) (this|that|it)\b
     | ^(\w+ ){0,3}(any|an|other) (\w+ )?(ideas?|thoughts|suggestions?|tips|advice|examples?|help|clues?|pointers)\W*$
     | \b(help( me)?|missing( something)?|wrong|why)\W*$""")
@@ -92,15 +93,16 @@ SOLVED = _cue(r"""
     | (got|have) (it|this) (to work|working|fixed|sorted)
     | found (the|a|my) (answer|solution|issue|problem|fix|cause|bug|workaround|way) | turn(s|ed) out
     | answer(ed|ing) my own | (works|working|back up) (now|again) | did the trick | (problem|issue) solved
-    | false alarm)\b | ^(solved|fixed|resolved)\b | 解決しました | 自己解決 | 直りました | 解決した | 解决了""")
+    | false alarm)\b | ^(solved|fixed|resolved)\b | 解決しました | 自己解決 | 直りました | だけ(でした|だった)
+    | ことにしました | 失礼しました | なんでもな | 解決した | 解决了""")
 WORKED = _cue(r"""
     \b((that|this|it|which) (totally |actually )?(worked|works|fixed|solved|did it|did the trick|was it)
-    | (worked|works) (great|perfectly|like a|now) | working now | that's it | exactly what i | just what i
-    | life ?saver | (that's|that is) perfect)\b | ^(perfect|bingo|worked|works)\b | できました | 解決しました
-    | 直りました | 動きました | いけました | うまくいきました | 解决了""")
+    | (worked|works) (great|perfectly|like a|now) | working now | that's it | that'll do | exactly what i
+    | just what i | life ?saver | (that's|that is) perfect)\b | ^(perfect|bingo|worked|works)\b | できました
+    | 解決しました | 直りました | 動きました | いけました | うまくいきました | 解决了""")
 THANKS = _cue(r"""
-    \b(thanks? | thx | ty | ta | cheers | gracias | merci | danke | grazie | obrigad[oa] | kiitos | tack | bedankt
-    | dzięki | спасибо)\b | ありがと | あざ[す！] | 谢谢 | 감사""")
+    \b(thanks? | thx | tx | ty | ta | cheers | gracias | merci | danke | grazie | obrigad[oa] | kiitos | tack
+    | bedankt | dzięki | спасибо)\b | ありがと | あざ[す！] | 谢谢 | 감사""")
 # The matter is still open, whatever thanks go with it.
 DOUBT = _cue(r"""
     [?？] | \b(but | however | although | myself | though | still | anyways? | unfortunately | no luck

@@ -33,7 +33,7 @@ def opening(talk: Talk) -> Quote:
 
 def most_telling(found: Sequence[Sentence]) -> Sentence | None:
     scores = {
-        sentence: _score(sentence) - 0.15 * place
+        sentence: _score(sentence, place)
         for place, sentence in enumerate([sentence for sentence in found if _has_subject(sentence)][:SENTENCES_READ])
     }
     return max(scores, key=scores.__getitem__, default=None)
@@ -50,12 +50,15 @@ def _has_subject(sentence: Sentence) -> bool:
     return len(sentence.terms) >= (AMPLE_TERMS if cues.COURTESY.search(sentence.said) else MIN_TERMS)
 
 
-def _score(sentence: Sentence) -> float:
+def _score(sentence: Sentence, place: int) -> float:
     """Up to 1 for naming a subject. The rest was set by reading: a question or a need beats the background to it."""
-    score = math.sqrt(min(len(sentence.terms), AMPLE_TERMS) / AMPLE_TERMS)
+    score = math.sqrt(min(len(sentence.terms), AMPLE_TERMS) / AMPLE_TERMS) - 0.15 * place
     if any(cue.search(sentence.said) for cue in (cues.FOLLOW_UP, cues.COURTESY, cues.LEANING)):
         return score - 0.15
-    return score + (0.45 if sentence.is_question else 0.25 if cues.NEED.search(sentence.said) else 0)
+    # A short question after some background is about that background.
+    if sentence.is_question and (not place or len(sentence.terms) > MIN_TERMS):
+        return score + 0.45
+    return score + (0.25 if cues.NEED.search(sentence.said) else 0)
 
 
 def _last_resort(talk: Talk) -> Quote:

@@ -63,7 +63,7 @@ def _is_title(post: Post, sentence: Sentence) -> bool:
 def is_closing(post: Post) -> bool:
     """Whether the asker's later post shows that they have their answer, from wherever."""
     said = post.prose
-    return bool(cues.SOLVED.search(said) or (cues.THANKS.match(said) and post.mentions) or cues.WORKED.search(said))
+    return bool(cues.SOLVED.search(said) or (cues.THANKS.search(said) and post.mentions) or cues.WORKED.search(said))
 
 
 def _best_quote(posts: Talk, questions: Sequence[Sentence]) -> Quote | None:
@@ -71,6 +71,7 @@ def _best_quote(posts: Talk, questions: Sequence[Sentence]) -> Quote | None:
     said = [sentence for post in posts for sentence in sentences(post)]
     if sum(len(words(sentence.said)) for sentence in said) < MIN_WORDS:
         return None
-    if best := most_telling([question for question in questions if not cues.LEANING.search(question.said)]):
+    best = most_telling([question for question in questions if not cues.LEANING.search(question.said)])
+    if best and (len(best.terms) > MIN_TERMS or best == most_telling(said)):
         return quote(posts[-1], best.text)
     return opening(posts) if len({term for sentence in said for term in sentence.terms}) >= MIN_TERMS else None
