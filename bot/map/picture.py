@@ -35,7 +35,8 @@ def week_picture(topics: Sequence[tuple[str, int]]) -> bytes:
     circles = pack_into([max(size, 1) for _, size in topics], WIDTH - 2 * MARGIN, HEIGHT - 2 * MARGIN)
     for number, ((title, size), (centre, radius)) in enumerate(zip(topics, circles, strict=True), start=1):
         circle = Circle((centre + complex(WIDTH, HEIGHT) / 2) * _OVERSAMPLING, radius * _OVERSAMPLING)
-        draw.circle((circle.centre.real, circle.centre.imag), circle.radius, _colour(number, 0.87))
+        x, y, r = circle.centre.real, circle.centre.imag, circle.radius
+        draw.ellipse((x - r, y - r, x + r, y + r), _colour(number, 0.87))
         _label(draw, fonts, circle, number, " ".join(title.split()), size)
     png = BytesIO()
     image.reduce(_OVERSAMPLING).save(png, "PNG")

@@ -4,6 +4,8 @@ const LEADING = 1.18;
 const SMALLEST_TYPE = 10.5;
 // In a smaller circle, a few stray words only get in the way of the opener.
 const SMALLEST_QUOTE_WITH_CLOUD = 100;
+// In a smaller circle only "Is it possible…" would fit, so the heaviest words stand in for the opener.
+const SMALLEST_QUOTE = 45;
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 const ruler = document.createElement("canvas").getContext("2d");
 const wordBreaker = new Intl.Segmenter(undefined, { granularity: "word" });
@@ -49,7 +51,8 @@ function boxFor(text, size, weight, y = 0) {
 function titleBoxes(node, radius, hasCloud) {
   const isQuote = node.kind === "discussion" || node.kind === "message";
   const [weight, width] = isQuote ? [500, radius * 1.5] : [700, radius * 1.62];
-  const pieces = piecesOf(titleOf(node));
+  const standIns = node.messages && radius < SMALLEST_QUOTE ? node.words.slice(0, 2) : [];
+  const pieces = standIns.length ? standIns.map(([word]) => `${word} `) : piecesOf(titleOf(node));
   const height = radius * (hasCloud && radius >= 70 ? 0.72 : node.author ? 0.95 : 1.15);
   let size = Math.max(SMALLEST_TYPE, isQuote ? Math.min(16, 7 + radius / 14) : Math.min(26, 7 + radius / 7.5));
   for (; ; size = Math.max(SMALLEST_TYPE, size - 1)) {
@@ -102,7 +105,7 @@ function letteringOf(node, radius) {
     const hasCloud = node.children || (node.messages && radius >= SMALLEST_QUOTE_WITH_CLOUD);
     const boxes = titleBoxes(node, radius, hasCloud);
     if (hasCloud) addCloud(boxes, node, radius);
-    if (node.author && radius > 45) {
+    if (node.author && radius > SMALLEST_QUOTE) {
       boxes.push({ ...boxFor(node.author, 12, 700, boxes[0].y - boxes[0].height - 2), isWord: true, strength: 1 });
     }
     node.lettering = { radius, boxes };

@@ -105,7 +105,10 @@ function setTheme(isDark) {
   refilter();
 }
 
-document.title = byId("heading").textContent = `What we talked about: ${data.period}`;
+// The file outlives a name such as "this month", so one without a year gives way to dates.
+const isDated = /\d{4}/.test(data.period) || !discussions.length;
+const periodName = isDated ? data.period : [...new Set([span.first, span.last].map(dateOf))].join(" to ");
+document.title = byId("heading").textContent = `What we talked about: ${periodName}`;
 const channels = [...new Set(discussions.map((discussion) => discussion.channel))].sort();
 channel.append(...channels.map((name) => new Option(`#${name}`, name)));
 channel.onchange = refilter;

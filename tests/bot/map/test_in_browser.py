@@ -31,6 +31,7 @@ def point_at_a_circle(page):
 
 def test_clicks_lead_from_topics_down_to_a_message_with_its_permalink(sample, draw, visit):
     page = visit(draw())
+    expect(page).to_have_title("What we talked about: 1 Jun 2026 to 28 Jun 2026")
     overview = picture(page)
     while not page.locator(".message").count():
         x, y, title = point_at_a_circle(page)
