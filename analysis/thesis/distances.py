@@ -19,7 +19,7 @@ def latent_vectors(weights: Weights) -> Matrix:
     dimensions = min(LSA_DIMENSIONS, max(MIN_DIMENSIONS, used.shape[0] // MESSAGES_PER_DIMENSION), *used.shape)
     if not dimensions:
         return np.zeros(used.shape)
-    _, _, concepts = randomized_svd(used, dimensions, n_iter=5, random_state=0)
+    _, _, concepts = randomized_svd(used.astype(np.float32), dimensions, n_iter=5, random_state=0)
     return unit_rows(np.asarray(used @ concepts.T))
 
 

@@ -1,6 +1,7 @@
 """Word mover's distance (section 4.3.2) with cosine ground cost, and the cheap bounds that spare most solves."""
 
 import numpy as np
+from numpy.typing import NDArray
 from ot.lp.emd_wrap import emd_c
 from scipy.sparse import csr_array
 from sklearn.preprocessing import normalize
@@ -44,12 +45,16 @@ class WordMovers:
         bounds = np.zeros((size, size))
         for start in range(0, size, BLOCK_ROWS):
             rows = slice(start, start + BLOCK_ROWS)
-            # The cost from every term to the nearest term of each message, found once and not for each pair.
-            nearest = np.array([1 - (self.vectors[terms] @ self.vectors.T).max(axis=0) for terms in self._terms[rows]])
-            one_way = self.masses @ nearest.T
+            one_way = self.masses @ self._nearest_costs(self._terms[rows]).T
             np.maximum(bounds[:, rows], one_way, out=bounds[:, rows])
             np.maximum(bounds[rows], one_way.T, out=bounds[rows])
         return bounds
+
+    def _nearest_costs(self, messages: list[NDArray[np.int32]]) -> Matrix:
+        """From each message's nearest term to every term: found once for a message, and not for each pair."""
+        used = np.unique(np.concatenate(messages))
+        cosines = self.vectors[used] @ self.vectors.T
+        return 1 - np.array([cosines[used.searchsorted(terms)].max(axis=0) for terms in messages])
 
 
 class BlendedMovers:

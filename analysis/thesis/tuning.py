@@ -14,7 +14,7 @@ from analysis.thesis.methods import DEFAULT_RATIO, Corpus
 RATIOS = (0.1, 0.3, 0.5, 0.7, 0.9)
 # The thesis's focus range, 200 to 2,000 clusters, as shares of its 5,456 messages.
 FOCUS_RANGE = tuple(clusters / 5_456 for clusters in range(200, 2_001, 200))
-# Each ratio needs a clustering, so a larger month is cut short: five of these cost about as much as one of 6,000.
+# Each ratio needs a clustering, so a larger month is cut short, to about a quarter of the pairs of the thesis's.
 MAX_TUNING_POSTS = 2_500
 # With fewer threads than this, the best ratio is mostly chance.
 MIN_THREADS = 30

@@ -31,7 +31,8 @@ LONG_THREAD = 20
 CONTEXT_SECONDS = 3_600
 CONTEXT_SHARE = 0.5
 
-BLOCK_ROWS = 256
+# Work on all pairs goes this many rows at a time, which keeps its temporary arrays small.
+BLOCK_ROWS = 128
 
 
 def term_limits(documents: int) -> tuple[int, int]:

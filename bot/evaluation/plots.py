@@ -39,8 +39,10 @@ def _draw(axes: Axes, panel: Panel, names: list[str]) -> None:
         marker = _MARKERS[style] if len(points) <= 25 else ""
         x, y = [x for x, _ in points], [y for _, y in points]
         axes.plot(x, y, label=name, color=_COLOURS[style], marker=marker, markersize=4 if len(points) > 1 else 8)
+        if len(points) == 1:
+            axes.axhline(y[0], color=_COLOURS[style], linestyle=":")
     axes.set(xlabel=panel.x_label, ylabel=panel.y_label, title=panel.title)
     axes.spines[["top", "right"]].set_visible(False)
     axes.grid(alpha=0.25)
     if panel.lines:
-        axes.legend(fontsize="small", frameon=False)
+        axes.legend(fontsize="small", framealpha=1)

@@ -13,16 +13,14 @@ from analysis.thesis.methods import BLENDS, DEFAULT_RATIO, Corpus
 from analysis.thesis.tuning import Blend, tune_blend
 from bot.periods import parse_period
 from bot.pipeline.corpora import period_talk, read_history
-from bot.pipeline.linking import _silent_messages
-from bot.pipeline.placing import plan_placements
+from bot.pipeline.placing import save_links, silent_messages
 from bot.progress import announce, progress
 from bot.settings import Settings
 from bot.workspace import Workspace
-from storage.changes import changed_channels, changed_times, clear_changes, latest_change
+from storage.changes import changed_channels, changed_times, latest_change
 from storage.channels import all_channels
 from storage.database import Database, transaction
-from storage.discussions import discussion_ids, replace_placements, review_shrunk
-from storage.stale import mark_stale
+from storage.discussions import review_shrunk
 
 NO_LIMIT = -1
 # From this many messages of history, fitting takes long enough to deserve a word.
@@ -83,14 +81,16 @@ def _cluster_months(workspace: Workspace, channels: Collection[str]) -> None:
         with transaction(db, write=False):
             latest, changes = latest_change(db), {id: _changes_in(db, id, month) for id in channels}
             talk = period_talk(workspace, channels, month)
-            if is_unfitted := bool(talk) and (not history.posts or talk[0].time < history.posts[0].time):
+            is_unfitted = talk and not (history.posts and history.posts[0].time <= talk[0].time)
+            if is_unfitted:
                 history = read_history(workspace, channels, talk)
         if is_unfitted:
             blend = choose_blend(settings, history, method, month)
         links = _links_by_channel(talk, _cluster(settings, talk, history, method, blend))
         with transaction(db):
             for channel in sorted(channels):
-                _save(workspace, channel, links[channel], changes[channel], latest)
+                threaded, unlinked = silent_messages(workspace, channel, changes[channel], list(links[channel]))
+                save_links(db, channel, links[channel], threaded, unlinked, changes[channel], latest)
 
 
 def _changed_months(db: Database, channels: Collection[str]) -> list[Period]:
@@ -115,14 +115,3 @@ def _links_by_channel(talk: list[Post], labels: list[int]) -> defaultdict[str, d
     for post, label in zip(talk, labels, strict=True):
         links[post.channel][post] = Link(post.thread or firsts.setdefault((post.channel, label), post.ts))
     return links
-
-
-def _save(workspace: Workspace, channel: str, links: dict[Post, Link], changes: list[float], latest: int) -> None:
-    db, changed = workspace.db, set(changes)
-    threaded, unlinked = _silent_messages(workspace, channel, changes, list(links))
-    old, new = plan_placements(db, channel, links | {post: Link(post.thread or post.ts) for post in threaded}, unlinked)
-    replace_placements(db, channel, old, new)
-    edited = {new[ts].root for ts in old.keys() & new.keys() if float(ts) in changed}
-    mark_stale(db, discussion_ids(db, channel, edited).values())
-    if changes:
-        clear_changes(db, channel, changes[0], changes[-1], latest)

@@ -50,7 +50,7 @@ def test_lsa_is_a_truncated_svd():
     latent = latent_vectors(weights)
 
     assert latent.shape == (100, 25)
-    np.testing.assert_allclose(cosine_distances([(1, latent)]), pdist((u * sigma)[:, :25], "cosine"), atol=1e-9)
+    np.testing.assert_allclose(cosine_distances([(1, latent)]), pdist((u * sigma)[:, :25], "cosine"), atol=1e-4)
 
 
 def test_wmd_and_its_relaxation_by_a_worked_example():
