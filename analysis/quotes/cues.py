@@ -124,13 +124,14 @@ NO_ANSWER = _cue(r"""
     | 分かりません | てみます""")
 FIXED = _cue(r"""
     \b((is|are|been|it's|that's|should be|should now be) (now |all )?(fixed|resolved)
-    (?! (by|to|at|with|width|height|in place|position|soon))
+    (?! (by|to|at|with|width|height|in place|in a|position|soon|again))
     | (fix|patch) (is|has been|was) (now )?(live|out|deployed|merged|released|in)
     | (pushed|deployed|merged|shipped|released) (a|the) fix)\b | ^((fixed|resolved)( now| in\b|[.!,:]|$)
     | root cause | rolled back) | 修正しました | (?<![見り])直しました""")
 DECIDED = _cue(r"""
-    ^((ok(ay)?|so|right|agreed|then),? )?((we|we've|we have) (decided|agreed) | let's go with
-    | (we'll |we will |we're |we are )go(ing)? with | going with | (decision|decided|agreed):)""")
+    ^((ok(ay)?|so|right|agreed|then),? )?((we|we've|we have) (decided|agreed) | (decision|decided|agreed):
+    | let's (go with|do|make|use|keep|drop|switch|move|stick) | (we'll |we will |we're |we are )go(ing)? with
+    | going with | go ahead with | ship it | (\w+ ){1,2}it is(?=[,.!]))""")
 UNREAL = _cue(r"""
     [?？] | \b(if | when | once | until | unless | whether | hope\w* | not | never | haven't | hasn't | thought
     | supposed)\b""")

@@ -14,6 +14,10 @@ from analysis.words import terms
 MAX_POSTS_BEFORE_THANKS = 8
 # A discussion is settled near its end, or it was not settled.
 LAST_POSTS_READ = 12
+# A "let's" that more talk than this follows was only a proposal.
+POSTS_AFTER_DECISION = 2
+# News comes early in its sentence; further in, "is fixed" is part of an argument.
+MAX_LEAD_IN = 60
 # An answer is quoted up to about this length, so that "Yes." comes with its reason.
 AMPLE_ANSWER = 80
 # Thanks with more to say than this go on to something new.
@@ -30,11 +34,14 @@ def outcome(talk: Talk) -> Quote | None:
     asker = posts[0].author if _asks(posts[0]) else None
     # A person's first word on a bot's alert is already a reply.
     replies = range(1 if talk[0].is_talk else 0, len(posts))
+    last_words = replies[-POSTS_AFTER_DECISION - 1 :] if len({post.author for post in posts}) > 1 else ()
     for place in reversed(replies[-LAST_POSTS_READ:]):
         post = posts[place]
         is_asker = place > 0 and post.author == asker
         said = sentences(post)
-        found = _reported(post, said, cues.FIXED, 1) or _reported(post, said, cues.DECIDED, 1)
+        found = _reported(post, said, cues.FIXED, 1)
+        if place in last_words:
+            found = found or _reported(post, said, cues.DECIDED, MIN_TERMS)
         if is_asker:
             found = _accepted(posts, place) or found or _own_solution(posts[0], post, said)
         if found or cues.REOPENED.search(post.prose[:MAX_READ]) or (is_asker and _asks(post)):
@@ -129,7 +136,7 @@ def _reported(post: Post, found: Sequence[Sentence], cue: re.Pattern[str], min_t
     """A statement of how things ended, if it says more than the bare cue, and leaves nothing open."""
     for place, sentence in enumerate(found[:3]):
         match = cue.search(sentence.said)
-        if match and not cues.UNREAL.search(sentence.said[: match.end()]):
+        if match and match.start() <= MAX_LEAD_IN and not cues.UNREAL.search(sentence.said[: match.end()]):
             rest = found[place:]
             details = sum(len(later.terms) for later in rest if not cues.THANKS.match(later.said))
             is_open = any(later.is_question or cues.REOPENED.search(later.said) for later in rest)

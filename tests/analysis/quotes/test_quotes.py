@@ -88,6 +88,8 @@ def test_outcome_is_the_reply_that_settled_it(replies, sentence):
         ["ben: Not sure, I will ask the platform security team tomorrow.", "ana: thanks"],
         ["ben: I will tell you when the rotation job is fixed."],
         ["ben: Maybe the vault script?"],
+        ["ben: The rotation job should be fixed in a few minutes."],
+        ["ben: Let's use the vault script.", "cy: too slow", "ben: hm", "cy: and risky"],
         ["ana: never mind, figured it out"],
     ],
 )
@@ -132,6 +134,8 @@ def test_a_question_that_nobody_replied_to_is_open(lines):
         ["ana: Have you tried clearing the browser cache?"],
         ["ana: and does the staging gateway restart then?"],
         ["ana: Example page?"],
+        ["ana: この設定、起動時に索引を再構築するの？"],
+        ["ana: 検索の索引を再構築する方法はありますか？", "ana: パスを間違えただけでした"],
     ],
 )
 def test_other_question_marks_are_not_open_questions(lines):

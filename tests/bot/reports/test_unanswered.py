@@ -55,6 +55,7 @@ def test_the_asker_can_bump_or_close_a_question(workspace):
         "ben: Yes, with the vault script",
         "ben: Have you tried the vault script?",
         "ben: signing keys rotate from the admin console",
+        "ben: Do you have admin rights?",
         "ana: nvm, figured it out",
     ],
 )
@@ -67,6 +68,13 @@ def test_a_reply_that_the_linker_missed_still_counts(workspace, line):
 def test_other_talk_is_no_reply(workspace, line):
     place(workspace, [ASKED, said(line, 1200)])
     assert QUESTION in listed(workspace)
+
+
+def test_a_prompt_word_in_another_language_counts_as_a_reply(workspace):
+    place(workspace, [said("ana: 検索の索引を再構築する方法はありますか？", 0)])
+    assert len(listed(workspace)) == 1
+    place(workspace, [said("ben: 管理画面からできますね", 120)])
+    assert listed(workspace) == []
 
 
 def test_a_question_to_somebody_who_just_spoke_is_a_follow_up(workspace):
