@@ -54,7 +54,7 @@ def written_words(prose: str) -> list[str]:
     pieces = _run_or_word().findall(prose)
     unspaced = "".join(run for run, _ in pieces)
     tongue = unspaced and unspaced_language(unspaced)
-    found = []
+    found: list[str] = []
     for run, word in pieces:
         found += segment(run, tongue) if run else [word]
     return found

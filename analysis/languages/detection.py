@@ -5,15 +5,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
-from analysis.languages.frequencies import bands
+from analysis.languages.frequencies import bands, frequencies
 from analysis.languages.segmentation import HAN, HIRAGANA, KATAKANA, unspaced_language
+from analysis.languages.stop_words import stop_words
 
 # Jargon, names and code are mostly English, so text that shows no other language is taken to be.
 DEFAULT = "en"
 # About the 1,500 commonest words of each language vote, each by how far its Zipf frequency exceeds this.
 VOTING_FREQUENCY = 4.8
-# The lead that another language needs over English: one function word, but not one word that both use.
-MARGIN = 0.8
+# A script's most used language starts ahead. English gains for each word that it lists, so a stray "var" or "el" is
+# not enough. Swept on English chat and on translated software messages.
+HEAD_START = 0.3
+ENGLISH_WORD = 0.3
 # The opening of a message settles its language.
 MOST_WORDS = 60
 
@@ -48,10 +51,14 @@ def detect(words: Sequence[str]) -> str:
         for script, languages in _scripts():
             written = list(filter(script.match, foreign))
             if len(written) * 2 > len(foreign):
-                return unspaced_language("".join(written)) if languages == _UNSPACED else _vote(written, languages, 0)
-    if len(_PLAINLY_ENGLISH.intersection(words)) * 12 >= len(words):
+                return (
+                    unspaced_language("".join(written))
+                    if languages == _UNSPACED
+                    else _vote(written, languages, HEAD_START)
+                )
+    if len(_PLAINLY_ENGLISH.intersection(words)) * 12 >= len(words) or stop_words(DEFAULT).issuperset(words):
         return DEFAULT
-    return _vote(words, _LATIN, MARGIN)
+    return _vote(words, _LATIN, HEAD_START + ENGLISH_WORD * len(frequencies(DEFAULT).keys() & words))
 
 
 def is_written_in_latin(language: str) -> bool:

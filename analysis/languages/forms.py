@@ -69,6 +69,7 @@ def _counted_form(word: str, language: str) -> str:
     language = origin(word, language)
     if is_unspaced(word):
         return _unspaced_form(word, language)
+    word = word.replace("i\u0307", "i")  # what `lower` makes of the Turkish İ
     if len(word) < 2 or word.casefold() in stop_words(language) or _NOISE.fullmatch(word):
         return ""
     if language == "ko":

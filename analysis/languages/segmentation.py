@@ -17,10 +17,8 @@ HAN = "\u3005\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 RAREST_WORD = 2.3
 # Costs are on the Zipf scale, downwards from certainty. An unlisted character is dearer than any listed word.
 UNLISTED_CHARACTER = 8.0
-# An unlisted loanword stays whole unless it is two listed words that are both fairly common.
-UNLISTED_LOANWORD = 10.5
-# Shorter katakana words turn up inside longer ones by chance.
-SHORTEST_LOANWORD_PART = 3
+# An unlisted loanword is not split into shorter words than this, which would make "up" and "load" of アップロード.
+SHORTEST_LOANWORD_PART = 4
 
 _KANA = re.compile(f"[{HIRAGANA}{KATAKANA}]")
 _LOANWORD = re.compile(f"([{KATAKANA}]{{2,}})")
@@ -63,10 +61,8 @@ def segment(run: str, language: str) -> list[str]:
 def _split_loanword(katakana: str, lexicon: _Lexicon) -> list[str]:
     if katakana in lexicon.frequency:
         return [katakana]
-    cost, ends = _cheapest(katakana, lexicon)
-    parts = _cut(katakana, ends)
-    is_compound = cost < UNLISTED_LOANWORD * len(parts) / 2 and min(map(len, parts)) >= SHORTEST_LOANWORD_PART
-    return parts if is_compound else [katakana]
+    parts = _cut(katakana, _cheapest(katakana, lexicon)[1])
+    return parts if min(map(len, parts)) >= SHORTEST_LOANWORD_PART else [katakana]
 
 
 def _cheapest(run: str, lexicon: _Lexicon) -> tuple[float, list[int]]:

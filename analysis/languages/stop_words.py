@@ -1,5 +1,6 @@
 """The words of each language that say nothing of a subject: grammar, and the filler of chat."""
 
+import re
 from functools import cache
 
 from analysis.languages.frequencies import bands
@@ -46,22 +47,29 @@ _ENGLISH = """
     hi hello hey heya hiya howdy morning afternoon evening bye goodbye cheers welcome thanks thank thx thanx ty tia
     please pls plz congrats congratulations folks guys guy dude yall ya dear
     yes yeah yea yep yup yah nope nah ok okay alright oh ooh ah aha ahh aw eh er um uh huh hm hmm ugh oops wow whoa yay
+    ha hah heh meh
     gotcha lol lmao rofl omg wtf damn dang shit crap fuck btw fyi imo imho iirc afaik afaict tbh idk np nvm asap
     etc eg ie aka cc ps pm http https www com org
 """
+# A greeting is often a whole message, too short to show its language, so these count for nothing in any.
+_GREETINGS = """
+    hallo moin servus danke dankeschön tschüss hola gracias saludos buenas moi moikka moro hei terve huomenta kiitos
+    kiitti kiitoksia joo juu jep okei bonjour bonsoir salut coucou merci ciao buongiorno buonasera grazie hoi
+    goedemorgen bedankt dankjewel cześć dzięki dziękuję olá oi valeu obrigado obrigada hej hejsan tjena okej takk
+    merhaba teşekkürler привет здравствуйте спасибо дякую
+"""
 _CHAT = {
-    "de": "hallo moin servus danke dankeschön bitte tschüss genau super gerne gern klar halt eigentlich vielleicht",
-    "es": "hola gracias saludos vale favor genial perfecto alguien bien chicos",
-    "fi": "moi moikka hei terve huomenta kiitos kiitti kiitoksia joo juu jep no okei ihan vaan kyl sit mut mä sä oon"
-    " ois toi tää nää ku et niinku eli ehkä tosi",
-    "fr": "bonjour bonsoir salut coucou merci svp stp oui ouais super quelqu accord faire faut",
-    "it": "ciao buongiorno buonasera grazie prego perfetto",
-    "ko": "안녕하세요 감사합니다 고맙습니다 혹시 그냥 있습니다 합니다 입니다 같아요 같습니다 있어요",
-    "nl": "hoi hallo goedemorgen bedankt dank dankjewel graag even gewoon",
-    "pl": "cześć hej dzięki dziękuję proszę",
-    "pt": "olá oi valeu pessoal galera beleza alguém pra vc tá",
-    "ru": "привет здравствуйте спасибо пожалуйста ок ага всем вообще вроде",
-    "sv": "hej hejsan tjena tack okej",
+    "de": "bitte genau super gerne gern klar halt eigentlich vielleicht gestern leider",
+    "es": "vale favor genial perfecto alguien bien chicos",
+    "fi": "no ihan vaan kyl sit mut mä sä oon ois toi tää nää ku et niinku eli ehkä tosi",
+    "fr": "svp stp oui ouais super quelqu accord faire faut",
+    "it": "prego perfetto",
+    "ko": "안녕하세요 감사합니다 고맙습니다 혹시 그냥 있습니다 합니다 입니다 같아요 있어요 오늘 내일 너무",
+    "nl": "dank graag even gewoon",
+    "pl": "proszę",
+    "pt": "pessoal galera beleza alguém pra vc tá",
+    "ru": "пожалуйста ок ага всем вообще вроде",
+    "sv": "tack",
     "ja": """
         自分 今日 明日 昨日 今回 前回 最近 最初 最後 以前 以上 以下 以外 現在 現状 場合 感じ 普通 結構
         全然 全部 多分 一応 一番 一緒 本当 実際 絶対 確か 色々 大丈夫 必要 可能 無理 簡単 便利 大変
@@ -76,6 +84,32 @@ _CHAT = {
         一下 直接 事情 比较 正在 以后 是否 感觉 其实 是不是 有没有 问题 看看 收到 辛苦 有点 还要 两个 几个 每个
     """,
 }
+# These could be said of any subject. They count when discussions are compared or searched, but they name nothing.
+_VAGUE = """
+    issue issues problem problems question questions answer answers idea ideas example examples case cases point points
+    time times day days week weeks month months year years hour hours minute minutes moment people person part parts
+    monday tuesday wednesday thursday friday saturday sunday weekend night
+    reason reasons sense fact place end option options solution solutions approach situation difference opinion
+    advice suggestion suggestions luck chance info information detail details result results sort lack purpose
+    specific particular similar simple easy easier hard harder real true correct current existing multiple single
+    various important useful available ready worth fun huge small large long short high low old full entire favorite
+    favourite main general common original previous recent clear familiar aware fair quick proper excited exciting
+    add adds added adding create creates created creating start starts started starting show shows showed showing shown
+    change changed changing set check checked checking call called run runs ran running pull pulling pass passed
+    talk talked talking understand remember figure figured figuring provide provides provided allow allows allowed
+    allowing become becomes include includes including based follow following consider imagine expect expected assume
+    assuming notice noticed appear appears exist exists require requires required bring turn turns turned play playing
+    move moved stuck recommend suggest explain describe discuss discussed discussion solve solved wrote written built
+    read reading write contain contains attempting involved missing grab enjoy left lost began gone ended stay stays
+    non pre sub ish ness
+    面倒 発生 解決 関係 関連 名前 時間 参考 情報 質問 原因 状況 正直 単純 複雑 意外 不思議 流石 有名 期待 記憶 人間 世界
+    時点 対象 用意 特定 複数 直接 手元 前提 全体 別途 固有 専用 自己 判断 方針 想定 印象 雰囲気 最新 有効 追加 変更 指定
+    イメージ タイミング レベル パターン ケース ネタ ベース
+    情况 方式 方法 时间 内容 原因 部分 方面 完成 出现 发现 开始 解决 处理 相关 主要 重要 不同 建议
+"""
+_VAGUE_WORDS = frozenset(_VAGUE.split())
+# Japanese nouns made from verbs end in an i or e sound (見直し, 乗り換え). Other endings make verbs and adverbs.
+_INFLECTED_JAPANESE = re.compile("[あかがさたなばまらわうくぐすつぬぶむるっんとにおこそろ]$")
 # Where the published lists name a language otherwise than the frequency lists do.
 _LIST_NAMES = {"nb": "no", "sh": "hr", "fil": "tl"}
 
@@ -84,9 +118,13 @@ _LIST_NAMES = {"nb": "no", "sh": "hr", "fil": "tl"}
 def stop_words(language: str) -> frozenset[str]:
     """In case-folded form."""
     if language == "en":
-        return frozenset(_ENGLISH.split())
+        return frozenset((_ENGLISH + _GREETINGS).casefold().split())
     from stopwordsiso import stopwords
 
     commonest = (word for _, band in bands(language, ALWAYS_GRAMMAR) for word in band)
-    listed = {*stopwords(_LIST_NAMES.get(language, language)), *_CHAT.get(language, "").split(), *commonest}
-    return frozenset(map(str.casefold, listed))
+    chat = (_GREETINGS + _CHAT.get(language, "")).split()
+    return frozenset(map(str.casefold, {*stopwords(_LIST_NAMES.get(language, language)), *chat, *commonest}))
+
+
+def is_vague(word: str) -> bool:
+    return word.lower() in _VAGUE_WORDS or _INFLECTED_JAPANESE.search(word) is not None

@@ -1,0 +1,73 @@
+"""Chooses keywords that are weighty and that belong together."""
+
+import math
+from collections.abc import Iterable, Mapping
+from itertools import chain
+
+from analysis.labels.reading import Elsewhere, holders
+from analysis.labels.spread import Spread
+from analysis.labels.weighing import Term
+from analysis.languages.stop_words import is_vague
+
+KEYWORDS = 12
+# The weightiest terms lead whatever their company, and so set the theme.
+LEADING = 2
+# A bond between two words is about 0.2. These, on the same scale, were swept on two workspaces and checked by reading.
+WEIGHT_MERIT = 0.15
+LIFT_MERIT = 0.05
+FULL_LIFT = 8
+WEAKNESS = 0.15
+# Words less typical of the topic than this come last. It leaves a margin over 2, as lifts come from samples.
+LEAST_LIFT = 3.5
+# A word met on this many separate occasions is half trusted to keep the same company in future.
+HALF_TRUSTED = 3
+
+
+def choose_keywords(spread: Spread, terms: Mapping[str, Term], elsewhere: Elsewhere) -> tuple[str, ...]:
+    """Best first. Each after the leading ones is the term that best fits those before it."""
+    company = _Company(spread, elsewhere, frozenset(terms))
+    heaviest = max((term.weight for term in terms.values()), default=0)
+    merits = {key: _merit(term, heaviest, spread.messages[key]) for key, term in terms.items()}
+    bonds = dict.fromkeys(terms, 0.0)
+    chosen: dict[str, str] = {}  # spellings, by the form that a plural shares with its singular
+    while bonds and len(chosen) < KEYWORDS:
+        is_leading = len(chosen) < LEADING
+        best = next(iter(bonds)) if is_leading else max(bonds, key=lambda key: merits[key] + bonds[key] / len(chosen))
+        del bonds[best]
+        # Stemmers leave "PDFs" and "IDs" alone, and two languages may stem one word differently.
+        chosen.setdefault(terms[best].spelling.lower().removesuffix("s"), terms[best].spelling)
+        for key in company.met_by(best, bonds):
+            bonds[key] += company.bond(best, key)
+    return tuple(chosen.values())
+
+
+def _merit(term: Term, heaviest: float, messages: int) -> float:
+    is_named_in_passing = term.spelling.istitle() and messages <= 2
+    merit = WEIGHT_MERIT * term.weight / heaviest + LIFT_MERIT * math.log(min(term.lift, FULL_LIFT))
+    return merit - WEAKNESS * (is_named_in_passing or is_vague(term.spelling)) - (term.lift < LEAST_LIFT)
+
+
+class _Company:
+    """Which messages, of the topic and of the rest of the talk, hold each term: a bit for each message."""
+
+    def __init__(self, spread: Spread, elsewhere: Elsewhere, terms: frozenset[str]) -> None:
+        readings = list(chain.from_iterable(spread.discussions))
+        inside = holders(reading.terms & terms for reading in readings)
+        outside = {term: elsewhere.holders(term) for term in terms}
+        self._size = len(readings) + elsewhere.messages.bit_count()
+        self._holders = {term: outside[term] << len(readings) | inside[term] for term in terms}
+        self._counts = {term: bits.bit_count() for term, bits in self._holders.items()}
+        occasions = {term: len(spread.shares[term]) + outside[term].bit_count() for term in terms}
+        self._trust = {term: count / (count + HALF_TRUSTED) for term, count in occasions.items()}
+
+    def met_by(self, term: str, others: Iterable[str]) -> list[str]:
+        own = self._holders[term]
+        return [other for other in others if own & self._holders[other]]
+
+    def bond(self, one: str, other: str) -> float:
+        """Normalised pointwise mutual information, discounted for words that may have met only by chance."""
+        both = (self._holders[one] & self._holders[other]).bit_count()
+        if both == self._size:
+            return 0.0
+        lift = both * self._size / (self._counts[one] * self._counts[other])
+        return math.log(lift) / math.log(self._size / both) * self._trust[one] * self._trust[other]

@@ -1,0 +1,50 @@
+"""Labels each topic by what sets its talk apart from the rest."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+from analysis.labels.keywords import choose_keywords
+from analysis.labels.names import NameBook
+from analysis.labels.reading import Background, read_talks
+from analysis.labels.spread import Spread
+from analysis.labels.titles import Title, best_titles
+from analysis.labels.weighing import weigh_terms
+from analysis.model import Label, Talk
+
+# For talk that is nothing but greetings, links or code.
+UNTITLED = Title("Untitled", frozenset())
+
+
+class Draft(NamedTuple):
+    titles: list[Title]  # best first; never empty
+    keywords: tuple[str, ...]
+
+    def label(self, taken: Title | None = None) -> Label:
+        """Under its best title that is not `taken`, if it has one."""
+        free = (title for title in self.titles if not taken or title.terms != taken.terms)
+        return Label(next(free, self.titles[0]).text, self.keywords)
+
+
+class Labeller:
+    """`background` is a sample of all the talk, and may overlap the topics or be empty. `names` is by person id."""
+
+    def __init__(self, background: Sequence[Talk], names: Mapping[str, str]) -> None:
+        self._background = Background(background)
+        self._name_book = NameBook(names)
+
+    def draft(self, talks: Sequence[Talk]) -> Draft:
+        discussions = read_talks(talks, self._background.readings)
+        spread, elsewhere = Spread(discussions), self._background.apart_from(discussions)
+        names = self._name_book.terms_in(discussions, spread.messages)
+        terms = weigh_terms(spread, elsewhere, names)
+        return Draft(best_titles(spread, terms, names) or [UNTITLED], choose_keywords(spread, terms, elsewhere))
+
+    def talks_using(self, title: Title) -> list[int]:
+        """For each background message that holds the title's terms, the position of its talk."""
+        return self._background.talks_holding(title.terms)
+
+
+def label_topics(topics: Iterable[Sequence[Talk]], background: Sequence[Talk], names: Mapping[str, str]) -> list[Label]:
+    """A label for each topic's talks, in order. No topic affects another's label."""
+    labeller = Labeller(background, names)
+    return [labeller.draft(talks).label() for talks in topics]
