@@ -47,8 +47,12 @@ class Delivery:
         self._posts = set()
 
     @property
+    def backlog(self):
+        return len(self._waiting) + len(self._in_flight)
+
+    @property
     def is_idle(self):
-        return not (self._waiting or self._in_flight or self._delayed)
+        return not (self.backlog or self._delayed)
 
     def start(self):
         self._loop = asyncio.get_running_loop()
@@ -99,7 +103,9 @@ class Delivery:
 
     async def drop_sockets(self, reason=None):
         for socket, transport in list(self.sockets.items()):
-            if reason:
+            if reason == "close":
+                await socket.close()
+            elif reason:
                 with suppress(ConnectionError):
                     await socket.send_json({"type": "disconnect", "reason": reason})
             else:

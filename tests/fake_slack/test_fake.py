@@ -46,6 +46,8 @@ def app(request, slack, client):
         handler.connect()
         slack.wait_connected()
         yield app
+        handler.client.auto_reconnect_enabled = False
+        slack.drop_sockets()
         handler.close()
     else:
         with make_server("127.0.0.1", 0, SlackRequestHandler(app)) as server:

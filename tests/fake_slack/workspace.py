@@ -34,6 +34,7 @@ class FakeSlack(Happenings, Asking):
 
         self.calls, self.shown = [], []
         self.scopes_needed = set()
+        self.events = 0  # whether or not they arrived
         self.violations = []  # what was wrong with the payloads that were refused
 
         self.resources = ExitStack()
@@ -101,7 +102,7 @@ class FakeSlack(Happenings, Asking):
         self.wait(self._is_idle, timeout, "events are still on their way")
 
     def drop_sockets(self, reason=None):
-        """Cut the connection or, given a reason such as "refresh_requested", ask the bot to reconnect."""
+        """Cut the connection, "close" it properly, or ask the bot to reconnect for a reason such as "warning"."""
         self._server.run(self.delivery.drop_sockets(reason))
 
     @contextmanager
@@ -121,6 +122,7 @@ class FakeSlack(Happenings, Asking):
     def emit(self, event, subscription=None):
         if (subscription or event["type"]) not in self.subscriptions:
             return
+        self.events += 1
         event = {"event_ts": self.next_ts(), **event}
         if self._held is not None:
             self._held.append(event)
