@@ -30,8 +30,8 @@ def save_entries(db: Database, discussions: Collection[int], entries: Mapping[in
             "INSERT INTO search_sketches VALUES (?, ?, ?)", ((entry.channel, id, entry.sketch) for id, entry in saved)
         )
         db.executemany(
-            "INSERT INTO search_words (rowid, words, vector) VALUES (?, ?, ?)",
-            ((id, entry.words, entry.vector) for id, entry in saved),
+            "INSERT INTO search_words (rowid, words, vectors) VALUES (?, ?, ?)",
+            ((id, entry.words, entry.vectors) for id, entry in saved),
         )
         mark_fresh(db, Step.SEARCH, discussions)
 
@@ -55,7 +55,7 @@ class StoredIndex:
 
     def entries(self, discussions: list[int]) -> list[Entry]:
         rows = self.db.execute(
-            """SELECT channel, words, vector, sketch FROM json_each(?) AS wanted
+            """SELECT channel, words, vectors, sketch FROM json_each(?) AS wanted
             CROSS JOIN search_sketches ON discussion = wanted.value
             CROSS JOIN search_words ON search_words.rowid = discussion ORDER BY wanted.key""",
             (as_list(discussions),),

@@ -14,6 +14,8 @@ from analysis.words import terms
 MAX_POSTS_BEFORE_THANKS = 8
 # A discussion is settled near its end, or it was not settled.
 LAST_POSTS_READ = 12
+# The turns of the plainest exchange.
+ASK_ANSWER_THANK = 3
 # A "let's" that more talk than this follows was only a proposal.
 POSTS_AFTER_DECISION = 2
 # News comes early in its sentence; further in, "is fixed" is part of an argument.
@@ -80,7 +82,10 @@ def _accepted(posts: Sequence[Post], place: int) -> Quote | None:
         post, found = answer
         return bool(post.links) + _is_direct(found[0]) + bool(asked & found[0].terms)
 
-    return _passage(*max(answers, key=bearing))
+    post, found = max(answers, key=bearing)
+    # After some back and forth, what worked may be the answer to a later question.
+    has_drifted = _turns(posts[: place + 1]) > ASK_ANSWER_THANK and not any(asked & said.terms for said in found)
+    return None if has_drifted else _passage(post, found)
 
 
 def _is_acceptance(posts: Sequence[Post], place: int) -> bool:
@@ -92,8 +97,12 @@ def _is_acceptance(posts: Sequence[Post], place: int) -> bool:
     if place > MAX_POSTS_BEFORE_THANKS or len(terms(said)) > MAX_THANKS_TERMS or cues.SOLVED.search(said):
         return False
     # After some back and forth, plain thanks are for the trouble taken, whatever came of it.
-    turns = [is_asker for is_asker, _ in groupby(post.author == posts[0].author for post in posts[: place + 1])]
-    return bool(cues.THANKS.search(said)) and len(turns) == 3
+    return bool(cues.THANKS.search(said)) and _turns(posts[: place + 1]) == ASK_ANSWER_THANK
+
+
+def _turns(posts: Sequence[Post]) -> int:
+    """How many times the floor is the asker's or the others'."""
+    return sum(1 for _ in groupby(post.author == posts[0].author for post in posts))
 
 
 def _last_turn(posts: Sequence[Post], asker: str) -> list[Post]:
@@ -116,7 +125,11 @@ def _answer(post: Post, question: Post) -> list[Sentence]:
         if sentence.is_question:
             break
         is_link = post.links and "://" in sentence.text
-        if is_link or _is_direct(sentence) or len(sentence.terms) >= MIN_ANSWER_TERMS:
+        if (
+            is_link
+            or (_is_direct(sentence) and (sentence.terms or found[place + 1 :] or post.code))
+            or len(sentence.terms) >= MIN_ANSWER_TERMS
+        ):
             return found[place:]
     return []
 

@@ -28,20 +28,28 @@ _SEPARATOR = re.compile(r"[^a-z0-9+#._\-\x80-\U0010ffff]|\s")
 class Entry(NamedTuple):
     channel: str
     words: str  # between spaces, the most frequent first
-    vector: bytes
+    vectors: bytes  # the meaning of the whole, then of the first post, in a byte for each dimension
     sketch: bytes
+
+
+class Meanings(NamedTuple):
+    """A unit row for each discussion."""
+
+    whole: Vectors
+    first: Vectors  # of its first post alone
 
 
 def make_entries(talks: Mapping[int, Talk]) -> dict[int, Entry]:
     """An entry for each discussion in which a person spoke."""
     spoken = {id: talk for id, talk in talks.items() if any(post.is_talk for post in talk)}
-    vectors = meanings(list(spoken.values()))
+    wholes, firsts = meanings(list(spoken.values()))
+    packed = np.hstack([_quantised(wholes), _quantised(firsts)])
     entries = {}
-    for (id, talk), vector, signs in zip(spoken.items(), _quantised(vectors), signs_of(vectors), strict=True):
+    for (id, talk), vectors, signs in zip(spoken.items(), packed, signs_of(wholes), strict=True):
         counts = word_counts(talk)
         stored = " ".join(f"{word}{min(count.bit_length(), len(COUNTS))}" for word, count in counts.most_common())
         sketch = np.array((id, talk[0].time, counts.total(), signs), SKETCH)
-        entries[id] = Entry(talk[0].channel, stored, vector.tobytes(), sketch.tobytes())
+        entries[id] = Entry(talk[0].channel, stored, vectors.tobytes(), sketch.tobytes())
     return entries
 
 
@@ -64,12 +72,12 @@ def storable(word: str) -> str:
     return (word if word.isalnum() else _SEPARATOR.sub("_", word))[:MAX_WORD_CHARACTERS]
 
 
-def meanings(talks: Sequence[Talk]) -> Vectors:
+def meanings(talks: Sequence[Talk]) -> Meanings:
     firsts = embed([talk[0].prose for talk in talks])
     replies = embed([" ".join(post.prose for post in talk[1:]) for talk in talks])
     lengths = np.array([(len(talk[0].prose), sum(len(post.prose) for post in talk[1:])) for talk in talks])
     weights = np.sqrt(np.minimum(lengths.reshape(-1, 2), AMPLE_CHARACTERS), dtype=np.float32)
-    return unit(firsts * weights[:, :1] + replies * weights[:, 1:])
+    return Meanings(unit(firsts * weights[:, :1] + replies * weights[:, 1:]), firsts)
 
 
 def signs_of(vectors: Vectors) -> NDArray[np.uint64]:
@@ -77,13 +85,14 @@ def signs_of(vectors: Vectors) -> NDArray[np.uint64]:
     return np.packbits(vectors > 0, axis=-1).view("<u8")
 
 
-def vectors_of(entries: Sequence[Entry]) -> Vectors:
-    return unit(np.stack([np.frombuffer(entry.vector, np.int8) for entry in entries]).astype(np.float32))
+def meanings_of(entries: Sequence[Entry]) -> Meanings:
+    packed = np.stack([np.frombuffer(entry.vectors, np.int8) for entry in entries]).astype(np.float32)
+    return Meanings(*map(unit, np.hsplit(packed, 2)))
 
 
-def cosines_with(entries: Sequence[Entry], vector: Vectors) -> Vectors:
+def cosines_with(vectors: Vectors, vector: Vectors) -> Vectors:
     # Not a matrix product, whose rounding depends on a row's place: equal texts must tie.
-    return np.asarray((vectors_of(entries) * vector).sum(axis=1))
+    return np.asarray((vectors * vector).sum(axis=1))
 
 
 def words_of(entry: Entry) -> list[str]:

@@ -11,7 +11,7 @@ from analysis.embedding import Vectors, embed, unit
 from analysis.languages.detection import detect
 from analysis.languages.frequencies import frequency
 from analysis.search.catalogue import Catalogue, Match, Rows, Scores
-from analysis.search.entries import Entry, cosines_with, storable, vectors_of, words_of
+from analysis.search.entries import Entry, cosines_with, meanings_of, storable, words_of
 from analysis.search.relatives import FOREIGN_DISCOUNT, likeness
 from analysis.words import counted_forms, words
 
@@ -90,7 +90,7 @@ def _scores(catalogue: Catalogue, asked: Sequence[_Word], vector: Vectors, limit
     )
     if len(rows):
         entries = catalogue.entries(rows)
-        cosines = cosines_with(entries, vector)
+        cosines = cosines_with(meanings_of(entries).whole, vector)
         covered = coverage[rows] + _covered_by_kin(asked, rows, entries, cosines)
         is_hit = (covered > 1 - FILLER_WEIGHT / 2) | (covered >= MIN_COVERAGE) & (cosines >= MIN_COSINE)
         if all(frequency(word.typed, "en") and word.typed.isascii() for word in asked):
@@ -136,4 +136,4 @@ def _like_the_best(catalogue: Catalogue, hits: Rows) -> Scores:
             shared[term] = count
     others = np.ones(catalogue.size, np.bool)
     others[hits] = False
-    return likeness(catalogue, shared, unit(vectors_of(best).sum(axis=0)) * FOREIGN_DISCOUNT, others)
+    return likeness(catalogue, shared, unit(meanings_of(best).whole.sum(axis=0)) * FOREIGN_DISCOUNT, others)

@@ -2,7 +2,7 @@
 -- Ranking needs no positions or sizes from FTS5: its statistics would include channels that the reader may not see.
 CREATE VIRTUAL TABLE search_words USING fts5 (
     words,
-    vector UNINDEXED,
+    vectors UNINDEXED,
     tokenize = "ascii tokenchars '+#._-'",
     detail = none,
     columnsize = 0

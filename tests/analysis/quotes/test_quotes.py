@@ -59,7 +59,7 @@ def test_a_discussion_without_text_has_an_empty_opening():
     [
         ([f"ben: {ANSWER}", "ana: thanks!"], ANSWER),
         ([f"ben: Good question! {ANSWER}", "ana: that worked"], ANSWER),
-        (["ben: which cluster?", "ana: the blue one", f"ben: {ANSWER}", "ana: perfect"], ANSWER),
+        (["ben: where?", "ana: blue", "ben: Try vault key renew", "ana: perfect"], "Try vault key renew"),
         ([f"ben: {ANSWER}", "cy: Delete the old keystore file and reboot the host.", "ana: thanks <@ben>"], ANSWER),
         (["ben: You can use the vault script."], "You can use the vault script."),
         (["ana: Turns out the vault token had expired overnight."], "Turns out the vault token had expired overnight."),
@@ -87,6 +87,7 @@ def test_outcome_is_the_reply_that_settled_it(replies, sentence):
         [f"ben: {ANSWER}", "cy: Delete the old keystore file and reboot the host.", "ana: thanks"],
         ["ben: Not sure, I will ask the platform security team tomorrow.", "ana: thanks"],
         ["ben: I will tell you when the rotation job is fixed."],
+        ["ben: no", "ana: and the mail queue?", "ben: Flush the spool folder twice daily.", "ana: perfect"],
         ["ben: Maybe the vault script?"],
         ["ben: The rotation job should be fixed in a few minutes."],
         ["ben: Let's use the vault script.", "cy: too slow", "ben: hm", "cy: and risky"],
