@@ -1,5 +1,5 @@
 """Gives topics their titles and keywords."""
 
-from analysis.labels.labelling import Draft, Labeller, label_topics
+from analysis.labels.labelling import Draft, Labeller, finish, label_topics
 
-__all__ = ["Draft", "Labeller", "label_topics"]
+__all__ = ["Draft", "Labeller", "finish", "label_topics"]

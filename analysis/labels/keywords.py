@@ -1,7 +1,7 @@
 """Chooses keywords that are weighty and that belong together."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping, Sequence
 from itertools import chain
 
 from analysis.labels.reading import Elsewhere, holders
@@ -10,6 +10,8 @@ from analysis.labels.weighing import Term
 from analysis.languages.stop_words import is_vague
 
 KEYWORDS = 12
+# In one list of topics, a word that an earlier topic shows falls back this many places: it tells them apart less.
+SETBACK = 6
 # The weightiest terms lead whatever their company, and so set the theme.
 LEADING = 2
 # A bond between two words is about 0.2. These, on the same scale, were swept on two workspaces and checked by reading.
@@ -23,14 +25,14 @@ LEAST_LIFT = 3.5
 HALF_TRUSTED = 3
 
 
-def choose_keywords(spread: Spread, terms: Mapping[str, Term], elsewhere: Elsewhere) -> tuple[str, ...]:
+def rank_keywords(spread: Spread, terms: Mapping[str, Term], elsewhere: Elsewhere) -> tuple[str, ...]:
     """Best first. Each after the leading ones is the term that best fits those before it."""
     company = _Company(spread, elsewhere, frozenset(terms))
     heaviest = max((term.weight for term in terms.values()), default=0)
     merits = {key: _merit(term, heaviest, spread.messages[key]) for key, term in terms.items()}
     bonds = dict.fromkeys(terms, 0.0)
     chosen: dict[str, str] = {}  # spellings, by the form that a plural shares with its singular
-    while bonds and len(chosen) < KEYWORDS:
+    while bonds and len(chosen) < KEYWORDS + SETBACK:
         is_leading = len(chosen) < LEADING
         best = next(iter(bonds)) if is_leading else max(bonds, key=lambda key: merits[key] + bonds[key] / len(chosen))
         del bonds[best]
@@ -39,6 +41,15 @@ def choose_keywords(spread: Spread, terms: Mapping[str, Term], elsewhere: Elsewh
         for key in company.met_by(best, bonds):
             bonds[key] += company.bond(best, key)
     return tuple(chosen.values())
+
+
+def choose_keywords(ranked: Sequence[str], shown: Container[str]) -> tuple[str, ...]:
+    """`shown` holds the keywords of earlier topics, in lower case."""
+
+    def place(index: int) -> float:
+        return index + SETBACK + 0.5 if index >= LEADING and ranked[index].lower() in shown else index
+
+    return tuple(ranked[index] for index in sorted(range(len(ranked)), key=place)[:KEYWORDS])
 
 
 def _merit(term: Term, heaviest: float, messages: int) -> float:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from analysis.labels.keywords import choose_keywords
+from analysis.labels.keywords import choose_keywords, rank_keywords
 from analysis.labels.names import NameBook
 from analysis.labels.reading import Background, read_talks
 from analysis.labels.spread import Spread
@@ -19,10 +19,9 @@ class Draft(NamedTuple):
     titles: list[Title]  # best first; never empty
     keywords: tuple[str, ...]
 
-    def label(self, taken: Title | None = None) -> Label:
-        """Under its best title that is not `taken`, if it has one."""
-        free = (title for title in self.titles if not taken or title.terms != taken.terms)
-        return Label(next(free, self.titles[0]).text, self.keywords)
+    def yielding(self, taken: Title) -> "Draft":
+        """Without a title that another topic has, unless there is no other."""
+        return self._replace(titles=[title for title in self.titles if title.terms != taken.terms] or self.titles)
 
 
 class Labeller:
@@ -37,14 +36,24 @@ class Labeller:
         spread, elsewhere = Spread(discussions), self._background.apart_from(discussions)
         names = self._name_book.terms_in(discussions, spread.messages)
         terms = weigh_terms(spread, elsewhere, names)
-        return Draft(best_titles(spread, terms, names) or [UNTITLED], choose_keywords(spread, terms, elsewhere))
+        return Draft(best_titles(spread, terms, names) or [UNTITLED], rank_keywords(spread, terms, elsewhere))
 
     def talks_using(self, title: Title) -> list[int]:
         """For each background message that holds the title's terms, the position of its talk."""
         return self._background.talks_holding(title.terms)
 
 
+def finish(drafts: Iterable[Draft]) -> list[Label]:
+    """Labels for topics that are listed together, most important first."""
+    labels = []
+    shown: set[str] = set()
+    for draft in drafts:
+        keywords = choose_keywords(draft.keywords, shown)
+        shown.update(map(str.lower, keywords))
+        labels.append(Label(draft.titles[0].text, keywords))
+    return labels
+
+
 def label_topics(topics: Iterable[Sequence[Talk]], background: Sequence[Talk], names: Mapping[str, str]) -> list[Label]:
-    """A label for each topic's talks, in order. No topic affects another's label."""
-    labeller = Labeller(background, names)
-    return [labeller.draft(talks).label() for talks in topics]
+    """A label for each topic's talks, which come most important first."""
+    return finish(map(Labeller(background, names).draft, topics))

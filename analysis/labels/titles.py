@@ -16,13 +16,11 @@ from analysis.labels.weighing import Term
 # These were set by reading titles, on English and Japanese workspaces.
 ANCHORS = 3  # a title holds one of the topic's weightiest terms
 OPENING_WEIGHT = 2.5  # a phrase in the message that opens a discussion counts as this many
-OPENING_SHARE = 0.0
 # By number of terms. A lone word seldom says enough, and a long phrase is seldom true of every discussion.
 LENGTH_APPEAL = (0, 0.35, 1.0, 0.92, 0.72)
-# How much a title gains from its terms filling the talk, from the number of discussions that hold them all, from being
-# said in just those words, and from reading well.
+# A title's score grows in step with the number of discussions that hold all its terms, and more slowly with those terms
+# filling the talk, with its being said in just those words, and with its reading well.
 COVERAGE_POWER = 0.4
-BREADTH_POWER = 0.8
 USE_POWER = 0.25
 FITNESS_POWER = 0.4
 PLURAL_APPEAL = 8  # "Blog posts" heads a list better than "Blog post"
@@ -65,7 +63,7 @@ def _candidates(spread: Spread, anchors: frozenset[str]) -> dict[_Key, _Candidat
         for position, reading in enumerate(discussion):
             if anchors.isdisjoint(reading.terms):
                 continue
-            weight = OPENING_WEIGHT + OPENING_SHARE * len(discussion) if position == spread.openings[index] else 1
+            weight = OPENING_WEIGHT if position == spread.openings[index] else 1
             # Each phrase counts once in a message, at its best.
             phrases = sorted(phrases_around(reading, anchors), key=lambda phrase: phrase.fitness)
             for key, phrase in {phrase.terms: phrase for phrase in phrases}.items():
@@ -83,9 +81,7 @@ def _score(key: _Key, candidate: _Candidate, spread: Spread, terms: Mapping[str,
     use = sum(spread.share(index, mentions) for index, mentions in candidate.mentions.items())
     fitness = sum(candidate.spellings.values()) / candidate.uses
     shares = spread.of_all(key)
-    strength: float = (
-        sum(shares) ** COVERAGE_POWER * len(shares) ** BREADTH_POWER * use**USE_POWER * fitness**FITNESS_POWER
-    )
+    strength: float = sum(shares) ** COVERAGE_POWER * len(shares) * use**USE_POWER * fitness**FITNESS_POWER
     return weight * LENGTH_APPEAL[length] * strength
 
 

@@ -9,7 +9,7 @@ from functools import lru_cache
 from analysis.languages.frequencies import frequencies
 
 # Each is a rough guess at the odds that a phrase is a noun phrase, against one with no such sign.
-ALMOST_NEVER = 0.1
+ALMOST_NEVER = 0.04
 UNLIKELY = 0.45
 UNMARKED = 0.7
 

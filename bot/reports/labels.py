@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from functools import cache
 from heapq import nsmallest
 
-from analysis.labels import Draft, Labeller
+from analysis.labels import Draft, Labeller, finish
 from analysis.model import Activity, Label, Talk
 from bot.workspace import Workspace
 from storage.samples import sampled_messages
@@ -20,13 +20,13 @@ BACKGROUND_MESSAGES_EACH = 12
 def labels_for(workspace: Workspace, activities: Sequence[Activity], topics: Iterable[int]) -> dict[int, Label]:
     """`activities` is all that one audience may see in one period. A topic with none of them is left out.
 
-    A label does not depend on which other topics are asked for.
+    A title does not depend on which other topics are asked for. The later keywords do, so as to repeat less.
     """
     members = defaultdict(list)
     for activity in activities:
         if activity.topic is not None:
             members[activity.topic].append(activity)
-    wanted = [topic for topic in topics if topic in members]
+    wanted = members.keys() & topics
     if not wanted:
         return {}
     background = _background_sample(activities)
@@ -40,13 +40,15 @@ def labels_for(workspace: Workspace, activities: Sequence[Activity], topics: Ite
     def standing(topic: int) -> tuple[int, int]:
         return sum(each.messages for each in members[topic]), -topic
 
-    def label(topic: int) -> Label:
+    def settled(topic: int) -> Draft:
         # A title goes to the larger of two topics. Only the likeliest rival for it is read, to bound the work.
         users = Counter(background[talk].topic for talk in labeller.talks_using(draft(topic).titles[0]))
         rivals = (other for other, _ in users.most_common() if other is not None and standing(other) > standing(topic))
-        return draft(topic).label(taken=next((draft(rival).titles[0] for rival in rivals), None))
+        rival = next(rivals, None)
+        return draft(topic) if rival is None else draft(topic).yielding(draft(rival).titles[0])
 
-    return {topic: label(topic) for topic in wanted}
+    largest_first = sorted(wanted, key=standing, reverse=True)
+    return dict(zip(largest_first, finish(map(settled, largest_first)), strict=True))
 
 
 def _topic_sample(workspace: Workspace, members: Sequence[Activity]) -> list[Talk]:

@@ -159,3 +159,9 @@ def test_any_talk_gets_a_title_on_one_line(lines):
 def test_a_word_cut_by_the_length_limit_is_not_shown():
     found = label(talk("ana: " + "ok " * 331 + "refrigerator"))
     assert terms("refrigerator") and found.keywords == ()
+
+
+def test_topics_listed_together_share_their_leading_words_but_few_others():
+    first, second = label_topics([GIFT_CARDS, GIFT_CARDS], [], PEOPLE)
+    assert first.keywords[:2] == second.keywords[:2]
+    assert set(second.keywords[:10]) - set(first.keywords)

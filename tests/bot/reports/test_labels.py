@@ -56,7 +56,7 @@ def test_the_smaller_of_two_topics_gives_up_a_title_whichever_are_asked_for(work
     activities = seen(workspace, threads, [1, 1, 1, 2, 2])
     together = labels_for(workspace, activities, [1, 2])
     assert together[1].title == "Gift cards" != together[2].title
-    assert together == labels_for(workspace, activities, [2]) | labels_for(workspace, activities, [1])
+    assert all(labels_for(workspace, activities, [id])[id].title == label.title for id, label in together.items())
 
 
 def test_a_huge_thread_is_sampled_from_its_opening_to_its_end(workspace):
