@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import chain, groupby
-from math import sqrt
+from math import ceil, sqrt
 
 import numpy as np
 from gensim.models import LdaModel
@@ -22,11 +22,17 @@ SEED = 0
 # gensim's defaults, one pass in chunks of 2,000, make one update on a month of discussions.
 PASSES = 8
 CHUNK_DOCUMENTS = 256
+MIN_UPDATES = 20
+# The thesis drops terms found in over 1% of messages, which in one month are its main subjects. Filler is
+# already gone from `terms`, and a limit of 10% raised C_V by about half on two workspaces.
+MAX_MESSAGE_SHARE = 0.1
 # Below these there is nothing to estimate, and any topic would be invented.
-MIN_DOCUMENTS = 10
+MIN_DOCUMENTS = 10  # that differ
 MIN_TERMS = 20
 # The square root of the number of messages, over this, gives 30 topics for a month of 5,000.
 ROOT_MESSAGES_PER_TOPIC = 2.35
+# Enough to bring a held-out likelihood within about 0.01 a word of its exact value.
+PARTICLES = 200
 
 
 @dataclass(frozen=True)
@@ -65,8 +71,9 @@ class TopicModel:
 
 
 def learn_vocabulary(posts: Talk) -> Vocabulary:
-    """Detect two-word phrases, and keep the terms that are neither rare nor common by the thesis's limits."""
+    """Detect two-word phrases, and keep the terms that are neither rare nor common."""
     min_count, max_messages = term_limits(len(posts))
+    max_messages = max(max_messages, int(MAX_MESSAGE_SHARE * len(posts)))
     messages = [_runs(post.prose) for post in posts]
     sentences = ([term for term, _ in run] for run in chain.from_iterable(messages))
     phrases = Phrases(sentences, delimiter=" ").freeze()
@@ -85,7 +92,7 @@ def learn_vocabulary(posts: Talk) -> Vocabulary:
 def fit_topics(vocabulary: Vocabulary, documents: Iterable[Document], topics: int) -> TopicModel | None:
     """Nothing if there is too little text. There are never more topics than documents."""
     bags = [_bag(document) for document in documents if document]
-    if len(bags) < MIN_DOCUMENTS or len(vocabulary.spellings) < MIN_TERMS:
+    if len(set(map(tuple, bags))) < MIN_DOCUMENTS or len(vocabulary.spellings) < MIN_TERMS:
         return None
     # Online training takes each chunk for a fair sample, which a run of one channel's talk is not.
     shuffled = [bags[index] for index in np.random.default_rng(SEED).permutation(len(bags))]
@@ -94,7 +101,7 @@ def fit_topics(vocabulary: Vocabulary, documents: Iterable[Document], topics: in
         min(topics, len(bags)),
         dict(enumerate(vocabulary.spellings)),
         chunksize=CHUNK_DOCUMENTS,
-        passes=PASSES,
+        passes=max(PASSES, ceil(MIN_UPDATES / ceil(len(bags) / CHUNK_DOCUMENTS))),
         eval_every=None,
         random_state=SEED,
         dtype=np.float64,
@@ -114,18 +121,21 @@ def default_topic_count(messages: int) -> int:
 
 
 def log_likelihood_per_word(topics: Floats, prior: Floats, documents: Iterable[Document]) -> float:
-    """Predict each word from those before it in its document, carrying their expected topic counts forward.
+    """Predict each word from those before it, by a particle filter over their topics (after Wallach et al., 2009).
 
-    This is exact for up to two words. gensim's own bound is not used: it adds a penalty on the topics
-    themselves that grows with their number and outweighs a small held-out set.
+    gensim's own bound is not used: it adds a penalty on the topics themselves, which grows with their number
+    and outweighs a small held-out set.
     """
+    random = np.random.default_rng(SEED)
     chances = []
     for document in documents:
-        counts = prior.copy()
-        for term in document:
-            joint = counts / counts.sum() * topics[:, term]
-            chances.append(joint.sum())
-            counts += joint / chances[-1]
+        counts = np.tile(prior, (PARTICLES, 1))
+        for place, term in enumerate(document):
+            joint = counts / (prior.sum() + place) * topics[:, term]
+            chances.append(joint.sum() / PARTICLES)
+            drawn = random.choice(joint.size, PARTICLES, p=joint.ravel() / joint.sum())
+            counts = counts[drawn // len(prior)]
+            counts[np.arange(PARTICLES), drawn % len(prior)] += 1
     return float(np.log(chances).mean()) if chances else 0.0
 
 

@@ -9,6 +9,7 @@ from analysis.coherence.lexicon import Lexicon
 from analysis.coherence.measures import by_chance, npmi
 from analysis.coherence.reference import Counts, Floats
 from analysis.embedding import embed
+from analysis.words import normalised
 
 # Roughly a paragraph, or a whole chat message.
 BLOCK_TOKENS = 50
@@ -44,8 +45,9 @@ WORD_FEATURES = (
 
 
 def distinct_words(topic: Sequence[str]) -> list[str]:
-    """The words in lower case, each once, with spaces in phrases."""
-    return list(filter(None, dict.fromkeys(" ".join(word.lower().replace("_", " ").split()) for word in topic)))
+    """The words in lower case, each once, with spaces in phrases and no stop at the end."""
+    plain = (" ".join(normalised(word).lower().replace("_", " ").split()) for word in topic)
+    return list(filter(None, dict.fromkeys(word.rstrip(".,;") or word for word in plain)))
 
 
 def count_evidence(counts: Counts) -> list[float]:
@@ -81,12 +83,9 @@ def _kinds(words: Sequence[str], lexicon: Lexicon) -> Floats:
     lengths = np.array([len(word) for word in words])
     # An English phrase is the kind of thing that its last word is.
     name_shares = lexicon.name_shares([word.rpartition(" ")[2] for word in words])
-    is_unfamiliar = np.isnan(name_shares) & np.array([_could_be_a_word(word) for word in words], bool)
+    is_foreign = np.array([not word.isascii() for word in words], bool)
+    is_unfamiliar = (np.isnan(name_shares) | is_foreign) & np.array([word[0].isalpha() for word in words], bool)
     return np.column_stack([np.nan_to_num(name_shares), is_unfamiliar, ~is_spelt, lengths <= 3, lengths.clip(max=10)])
-
-
-def _could_be_a_word(word: str) -> bool:
-    return word[0].isalpha()
 
 
 def _with_others(pairs: Floats) -> Floats:

@@ -29,7 +29,7 @@ WEIGHTS = Path(__file__).with_name("judge.safetensors")
 MIN_ATTESTED = 0.3  # the share of its words that the reference uses
 MIN_BLOCKS = 1_000  # in the reference, unless the words are frequent there:
 FREQUENT = 10  # blocks that hold a typical word
-# With more jargon or foreign words than this, an English embedding says nothing of the topic.
+# With a larger share of jargon or foreign words than this, an English embedding says nothing of the topic.
 MAX_UNFAMILIAR = 0.5
 # Topics are weighed this many at a time, which bounds the size of the kernel.
 BATCH_TOPICS = 500

@@ -23,8 +23,10 @@ def draw_questions(workspace: Workspace, period: Period) -> list[Question]:
     public = [id for id, channel in workspace.channels.items() if not channel.is_private]
     posts = talk_to_model(workspace, public, period)
     talks = discussions_by(workspace, posts, period, workspace.settings.discussion_method)
+    # LDA's words have no capitals, so any would give the method away.
+    clusters = [[word.lower() for word in words] for words in cluster_keywords(workspace, talks, QUESTIONS)]
     questions = [
-        *word_questions("clusters", cluster_keywords(workspace, talks, QUESTIONS), random),
+        *word_questions("clusters", clusters, random),
         *_about_lda("lda", talks, workspace.settings.lda_topics, random),
         *_about_lda("lda-messages", [[post] for post in posts], workspace.settings.lda_topics, random),
     ]

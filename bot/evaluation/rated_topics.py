@@ -15,7 +15,7 @@ COHERENT_RATING = 2.5
 MAX_WORDS = 100
 
 
-class RatedTopic(BaseModel, strict=True):
+class RatedTopic(BaseModel):
     words: list[str] = Field(min_length=1, max_length=MAX_WORDS)
     rating: float | None = Field(None, ge=1, le=3)
 
@@ -29,10 +29,10 @@ def read_topics(path: Path) -> list[RatedTopic]:
     for number, line in enumerate(read_lines(path), 1):
         try:
             if line.strip():
-                topics.append(RatedTopic.model_validate_json(line))
+                topics.append(RatedTopic.model_validate_json(line.rstrip()))
         except ValidationError as error:
             fault = error.errors()[0]
-            cause = ": ".join([*map(str, fault["loc"][:1]), fault["msg"]])
+            cause = ": ".join([*map(str, fault["loc"][:1]), fault["msg"].replace("line 1 ", "")])
             raise InputError(
                 f'{path}, line {number}: {cause}. Each line should be like {{"words": ["a", "b"]}}.'
             ) from None
