@@ -1,4 +1,8 @@
-"""Finds the groups among a window of discussions. Their number follows from one threshold."""
+"""Finds the groups among a window of discussions. Their number follows from the thresholds, not from a setting.
+
+The thresholds were swept on six months of two workspaces, then checked by reading. Looser ones fill the largest
+topics with leftovers; tighter ones split one subject into several topics.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -7,13 +11,20 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from analysis.embedding import Vectors
-from analysis.topics.linkage import link_groups
+from analysis.topics.linkage import Indices, link_groups
 from analysis.topics.profiles import Profiles
 
 Key = TypeVar("Key")
 
-# The mean affinity that two groups need to merge. Lower, the largest topics turn into bags of leftovers.
-LEAST_AFFINITY = 0.09
+# The mean affinity that holds a large group together.
+LEAST_AFFINITY = 0.04
+# A discussion resembles one other by luck more easily than it resembles ten. So a member needs this much more
+# affinity, divided by the root of the number of its fellows.
+LUCK = 0.16
+# It must also come this close to the terms that bind the group, since the title will be made of those.
+LEAST_ABOUTNESS = 0.18
+# Few discussions still move after so many rounds of choosing a group again.
+ROUNDS = 3
 # Two discussions that share a topic count as this much more alike, so that near ties do not reshuffle topics.
 LOYALTY = 0.04
 # Vague talk resembles everything. A discussion's vagueness is its similarity to the one this far down its list...
@@ -21,27 +32,35 @@ CROWD_SHARE = 0.03
 LEAST_CROWD = 8
 # ...but no less than chance gives, which a small window cannot show, and no more than vague talk reaches:
 # beyond that, the crowd is one large topic.
-VAGUENESS_RANGE = (0.14, 0.3)
-# A member must use one of its group's leading terms, since the title will be made of those.
-CORE_TERMS = 3
+VAGUENESS_RANGE = (0.14, 0.25)
 
 
 class Clusters(NamedTuple):
     groups: list[list[int]]  # every row is in one, perhaps alone
-    affinity: Vectors  # similarity less `handicaps`, for each pair of rows
-    handicaps: Vectors
+    affinity: Vectors  # for each pair of rows, their similarity less their mean handicap
+    handicaps: Vectors  # half of each row's vagueness
 
 
 def find_clusters(window: Profiles, topics: Sequence[int | None]) -> Clusters:
     """`topics` says where each row stood before."""
-    similarity = window.similarity(window)
-    handicaps: Vectors = _vagueness(similarity) / np.float32(2)
-    lopsided: Vectors = similarity - handicaps[:, None]
-    affinity: Vectors = (lopsided + lopsided.T) * np.float32(0.5)
+    affinity = window.similarity(window)
+    handicaps: Vectors = _vagueness(affinity) / np.float32(2)
+    affinity -= handicaps[:, None]
+    affinity += affinity.T
+    affinity *= np.float32(0.5)
     before = np.array([topic or -1 - row for row, topic in enumerate(topics)])
     favoured = affinity + np.float32(LOYALTY) * (before[:, None] == before)
+    np.fill_diagonal(favoured, 0)
     labels = link_groups(favoured, LEAST_AFFINITY)
-    return Clusters(_without_strays(list(rows_by(labels.tolist()).values()), window), affinity, handicaps)
+    for _ in range(ROUNDS):
+        labels = _chosen_again(_loners_linked(labels, favoured), favoured, window)
+    return Clusters(list(rows_by(labels.tolist()).values()), affinity, handicaps)
+
+
+def needed_affinity(fellows: Vectors) -> Vectors:
+    """What it takes to belong with so many discussions."""
+    needed: Vectors = np.float32(LEAST_AFFINITY) + np.float32(LUCK) / np.sqrt(fellows)
+    return needed
 
 
 def rows_by(keys: Iterable[Key | None], first: int = 0) -> dict[Key, list[int]]:
@@ -55,15 +74,26 @@ def rows_by(keys: Iterable[Key | None], first: int = 0) -> dict[Key, list[int]]:
 
 def _vagueness(similarity: Vectors) -> Vectors:
     place = max(len(similarity) - 1 - max(round(CROWD_SHARE * len(similarity)), LEAST_CROWD), 0)
-    crowd = np.partition(similarity, place, axis=1)[:, place]
-    vagueness: Vectors = crowd.clip(*VAGUENESS_RANGE)
+    vagueness: Vectors = np.partition(similarity, place, axis=1)[:, place].clip(*VAGUENESS_RANGE)
     return vagueness
 
 
-def _without_strays(groups: list[list[int]], window: Profiles) -> list[list[int]]:
-    spans, terms = window.spans(), window.terms.tolist()
-    kept = []
-    for group, core in zip(groups, map(set, window.means(groups).leading_terms(CORE_TERMS)), strict=True):
-        strays = [row for row in group if core.isdisjoint(terms[spans[row]])]
-        kept += [[row for row in group if row not in strays], *([row] for row in strays)]
-    return kept
+def _chosen_again(labels: Indices, affinity: Vectors, window: Profiles) -> Indices:
+    """Move each row to the group that it fits best, or give it a negative label of its own."""
+    groups = [group for group in rows_by(labels.tolist()).values() if len(group) > 1]
+    alone = -1 - np.arange(len(labels))
+    if not groups:
+        return alone
+    is_member = (labels[:, None] == labels[[group[0] for group in groups]]).astype(np.float32)
+    fellows = is_member.sum(axis=0) - is_member
+    margins = affinity @ is_member / fellows - needed_affinity(fellows)
+    margins[window.aboutness(window.cores(groups)) < LEAST_ABOUTNESS] = -np.inf
+    return np.where(margins.max(axis=1) >= 0, margins.argmax(axis=1), alone)
+
+
+def _loners_linked(labels: Indices, affinity: Vectors) -> Indices:
+    """A loose group that fell apart may have held tight little ones."""
+    loners = np.flatnonzero(labels < 0)
+    linked = labels.copy()
+    linked[loners] = labels[loners][link_groups(affinity[np.ix_(loners, loners)], LEAST_AFFINITY + LUCK)]
+    return linked

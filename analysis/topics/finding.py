@@ -6,7 +6,7 @@ from itertools import count
 
 from analysis.model import Talk
 from analysis.topics.model import CHATTER, Member, Membership
-from analysis.topics.regrouping import NEIGHBOURHOOD, Grouping, regroup
+from analysis.topics.regrouping import NEIGHBOURHOOD, Grouping
 from analysis.topics.sketching import sketch_talks
 
 
@@ -19,6 +19,6 @@ def find_topics(talks: Sequence[Talk]) -> list[Membership]:
         return nsmallest(NEIGHBOURHOOD, members, key=lambda member: abs(member.sketch.time - time))
 
     grouping = Grouping()
-    list(regroup(grouping, {member.discussion: member.sketch.time for member in members}, nearby, count(1)))
+    list(grouping.regroup({member.discussion: member.sketch.time for member in members}, nearby, count(1)))
     found = [grouping.memberships.get(index, CHATTER) for index in range(len(talks))]
     return [Membership() if one.topic and not grouping.verdicts[one.topic] else one for one in found]

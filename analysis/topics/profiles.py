@@ -4,7 +4,7 @@ The term part is a sparse matrix in plain NumPy: importing SciPy's takes longer 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -14,13 +14,15 @@ from analysis.topics.linkage import Indices
 from analysis.topics.model import Sketch
 
 # The share of similarity that comes from the embedding; the rest comes from shared terms. 0.3 to 0.7 do about as well.
-MEANING_SHARE = 0.5
+MEANING_SHARE = 0.45
 # Where there is no embedding, shared terms count this much, which gives groups of about the same tightness.
-TERMS_ALONE = 1.3
+TERMS_ALONE = 1.1
 # Statistics start as if from so many unrelated discussions, or a young workspace's main subject would pass for noise.
 PRIOR_DISCUSSIONS = 10
 # A term used nowhere else matches nothing. At full weight it would keep talk with much jargon out of every topic.
 UNSHARED_WEIGHT = 0.5
+# About as many as a title has.
+CORE_TERMS = 2
 
 
 @dataclass(frozen=True)
@@ -52,7 +54,7 @@ class Profiles:
             meanings[label] = self.meanings[group].sum(axis=0) / len(group)
         kept = labels[self.rows] >= 0
         width = int(self.terms.max(initial=0)) + 1
-        cells, places = np.unique(labels[self.rows][kept] * width + self.terms[kept], return_inverse=True)
+        cells, places = np.unique(labels[self.rows[kept]] * width + self.terms[kept], return_inverse=True)
         rows, terms = np.divmod(cells, width)
         weights = np.bincount(places, self.weights[kept]) / np.array(list(map(len, groups)))[rows]
         return Profiles(rows, terms, weights.astype(np.float32), meanings)
@@ -72,10 +74,33 @@ class Profiles:
             row += self.weights[span] @ table[ours[span]]
         return result
 
+    def cores(self, groups: Sequence[Sequence[int]]) -> "Profiles":
+        """For each group, the terms that its members have most in common."""
+        means, squares = self.means(groups), replace(self, weights=self.weights**2).means(groups)
+        sizes = np.array(list(map(len, groups)))[means.rows]
+        # Only products of different members' weights count: a term that one member uses binds nothing.
+        bonds = means.weights**2 - np.where(sizes > 1, squares.weights / sizes, 0)
+        return replace(means, weights=np.sqrt(bonds.clip(0), dtype=np.float32)).heaviest(CORE_TERMS)
+
+    def aboutness(self, cores: "Profiles") -> Vectors:
+        """The cosine of each row's terms to each core's."""
+        return self._terms_alone().similarity(cores._terms_alone())
+
+    def _terms_alone(self) -> "Profiles":
+        lengths = np.sqrt(np.bincount(self.rows, self.weights**2), dtype=np.float32)
+        # The addend keeps a core that is only rounding error from being scaled up.
+        weights = np.divide(self.weights, lengths[self.rows] + 1e-3, dtype=np.float32)
+        return Profiles(self.rows, self.terms, weights, self.meanings[:, :0])
+
+    def heaviest(self, count: int) -> "Profiles":
+        """Only the `count` heaviest terms of each row, heaviest first."""
+        ranks = np.arange(len(self.rows)) - np.searchsorted(self.rows, self.rows)
+        kept = np.lexsort((-self.weights, self.rows))[ranks < count]
+        return Profiles(self.rows[kept], self.terms[kept], self.weights[kept], self.meanings)
+
     def leading_terms(self, count: int) -> list[list[int]]:
-        """Each row's heaviest terms, heaviest first."""
-        ranked = self.terms[np.lexsort((-self.weights, self.rows))]
-        return [ranked[span][:count].tolist() for span in self.spans()]
+        ranked = self.heaviest(count)
+        return [ranked.terms[span].tolist() for span in ranked.spans()]
 
 
 def profile_sketches(sketches: Sequence[Sketch]) -> Profiles:

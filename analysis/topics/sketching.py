@@ -13,12 +13,17 @@ from analysis.embedding import Vectors, token_sums
 from analysis.languages.detection import DEFAULT, detect
 from analysis.languages.forms import counted_form_in, origin
 from analysis.languages.frequencies import RAREST, frequency
+from analysis.languages.stop_words import is_vague
 from analysis.model import Talk
 from analysis.topics.model import Sketch
 from analysis.words import words
 
-# A discussion is about what it opened with, however far it wanders. The nth message counts 1 + OPENING_WEIGHT / n.
+# A discussion is about what it opened with, however far it wanders. The nth message counts
+# OPENING_WEIGHT / n + n ** -FADING. Weights of 2 to 8 do about as well.
 OPENING_WEIGHT = 4.0
+FADING = 0.3
+# For words such as "problem" and "change", which could be said of any subject.
+VAGUE_WEIGHT = 0.5
 # Keeping more terms, or all 256 dimensions, grouped no better.
 MOST_TERMS = 80
 DIMENSIONS = 128
@@ -33,6 +38,7 @@ LEAST_ENGLISH = 0.5
 class _Term(NamedTuple):
     hash: int
     rarity: float
+    weight: float
     is_english: bool
 
 
@@ -61,7 +67,7 @@ def _read(talk: Talk) -> _Reading | None:
         said = words(post.prose)
         language = detect(said)
         languages[language] += len(said)
-        form, weight = counted_form_in(language), 1 + OPENING_WEIGHT / place
+        form, weight = counted_form_in(language), OPENING_WEIGHT / place + place**-FADING
         for word, times in Counter(said).items():
             if term := form(word):
                 counts[term] = counts.get(term, 0) + weight * sqrt(times)
@@ -71,14 +77,14 @@ def _read(talk: Talk) -> _Reading | None:
         for word in words(name):
             counts.pop(counted_form_in(DEFAULT)(word), None)
     found = {term: _describe(term, *spellings[term]) for term in counts}
-    if sum(term.rarity for term in found.values()) < LEAST_SUBSTANCE:
+    if sum(term.rarity * term.weight for term in found.values()) < LEAST_SUBSTANCE:
         return None
     kept = sorted(counts, key=lambda term: -counts[term] * found[term].rarity)[:MOST_TERMS]
     return _Reading(
         languages.most_common(1)[0][0],
         [spellings[term][0] for term in kept],
         [found[term] for term in kept],
-        np.array([counts[term] for term in kept], np.float32),
+        np.array([counts[term] * found[term].weight for term in kept], np.float32),
     )
 
 
@@ -87,7 +93,7 @@ def _describe(term: str, word: str, language: str) -> _Term:
     language = origin(word, language)
     zipf = frequency(word, language)
     rarity = max(COMMONPLACE - max(zipf, RAREST), 0.3) / (COMMONPLACE - RAREST)
-    return _Term(crc32(term.encode()), rarity, language == DEFAULT and zipf > 0)
+    return _Term(crc32(term.encode()), rarity, VAGUE_WEIGHT if is_vague(word) else 1, language == DEFAULT and zipf > 0)
 
 
 def _is_english(reading: _Reading) -> bool:

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count
 
 from analysis.topics.model import CHATTER
-from analysis.topics.regrouping import NEIGHBOURHOOD, Grouping, regroup
+from analysis.topics.regrouping import NEIGHBOURHOOD, Grouping
 from analysis.topics.sketching import sketch_talks
 from bot.progress import progress
 from bot.workspace import Workspace
@@ -47,13 +47,13 @@ def _sketch_queued(workspace: Workspace) -> list[int]:
     return chatter
 
 
-def _regroup_channels(db: Database, grouping: Grouping, waiting: list[tuple[int, str, float]]) -> Iterator[None]:
+def _regroup_channels(db: Database, grouping: Grouping, waiting: list[tuple[int, str, float]]) -> Iterator[int]:
     public_channels = {id for id, channel in all_channels(db).items() if not channel.is_private}
     public = partial(members_near, db, public_channels, NEIGHBOURHOOD)
     queues: defaultdict[str, dict[int, float]] = defaultdict(dict)
     for discussion, channel, time in waiting:
         queues["" if channel in public_channels else channel][discussion] = time
-    yield from regroup(grouping, queues.pop("", {}), public, count(next_topic_id(db)))
+    yield from grouping.regroup(queues.pop("", {}), public, count(next_topic_id(db)))
     for channel, queue in sorted(queues.items()):
         own = partial(members_near, db, [channel], NEIGHBOURHOOD)
-        yield from regroup(grouping, queue, own, count(next_topic_id(db, channel)), public)
+        yield from grouping.regroup(queue, own, count(next_topic_id(db, channel)), public)

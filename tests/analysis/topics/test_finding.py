@@ -66,7 +66,7 @@ def test_no_talk_gives_no_topics():
     "chats",
     [
         [["The postgres replica is lagging again"]],
-        [about("postgres", random.Random(0)) + ["thanks", "no problem"]],
+        [[*about("postgres", random.Random(0)), "thanks", "no problem"]],
         [[about(subject, random.Random(0))[0]] for subject in list(SUBJECTS)[:5]],
     ],
     ids=["one message", "five in one discussion", "five apart"],

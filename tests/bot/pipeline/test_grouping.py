@@ -151,7 +151,7 @@ def test_a_trickle_ends_with_about_the_topics_of_an_import(sample, fresh, newest
     for messages in by_day(stored_messages(sample))[:: -1 if newest_first else 1]:
         add(live, messages)
         after = placed(live)
-        moved = [key for key, topic in before.items() if topic and after.get(key, topic) != topic]
+        moved = [key for key, topic in before.items() if topic and after.get(key) not in (topic, None)]
         assert newest_first or len(moved) <= 0.1 * len(before)
         before = after
     ours, theirs = paired(before), paired(placed(sample))
