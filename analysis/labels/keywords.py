@@ -11,18 +11,19 @@ from analysis.languages.stop_words import is_vague
 
 KEYWORDS = 12
 # In one list of topics, a word that an earlier topic shows falls back this many places: it tells them apart less.
-SETBACK = 6
+SETBACK = 10
 # The weightiest terms lead whatever their company, and so set the theme.
 LEADING = 2
 # A bond between two words is about 0.2. These, on the same scale, were swept on two workspaces and checked by reading.
-WEIGHT_MERIT = 0.15
+WEIGHT_MERIT = 0.2
 LIFT_MERIT = 0.05
 FULL_LIFT = 8
 WEAKNESS = 0.15
+MET_ELSEWHERE = 0.05
 # Words less typical of the topic than this come last. It leaves a margin over 2, as lifts come from samples.
-LEAST_LIFT = 3.5
+LEAST_LIFT = 3
 # A word met on this many separate occasions is half trusted to keep the same company in future.
-HALF_TRUSTED = 3
+HALF_TRUSTED = 5
 
 
 def rank_keywords(spread: Spread, terms: Mapping[str, Term], elsewhere: Elsewhere) -> tuple[str, ...]:
@@ -65,6 +66,7 @@ class _Company:
         readings = list(chain.from_iterable(spread.discussions))
         inside = holders(reading.terms & terms for reading in readings)
         outside = {term: elsewhere.holders(term) for term in terms}
+        self._own_messages = len(readings)
         self._size = len(readings) + elsewhere.messages.bit_count()
         self._holders = {term: outside[term] << len(readings) | inside[term] for term in terms}
         self._counts = {term: bits.bit_count() for term, bits in self._holders.items()}
@@ -76,9 +78,10 @@ class _Company:
         return [other for other in others if own & self._holders[other]]
 
     def bond(self, one: str, other: str) -> float:
-        """Normalised pointwise mutual information, discounted for words that may have met only by chance."""
-        both = (self._holders[one] & self._holders[other]).bit_count()
+        """For terms that have met: normalised pointwise mutual information, discounted where it may be chance."""
+        meetings = self._holders[one] & self._holders[other]
+        both = meetings.bit_count()
         if both == self._size:
             return 0.0
-        lift = both * self._size / (self._counts[one] * self._counts[other])
-        return math.log(lift) / math.log(self._size / both) * self._trust[one] * self._trust[other]
+        npmi = math.log(both * self._size / (self._counts[one] * self._counts[other])) / math.log(self._size / both)
+        return npmi * self._trust[one] * self._trust[other] + MET_ELSEWHERE * bool(meetings >> self._own_messages)

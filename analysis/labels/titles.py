@@ -24,7 +24,9 @@ COVERAGE_POWER = 0.4
 USE_POWER = 0.25
 FITNESS_POWER = 0.4
 PLURAL_APPEAL = 8  # "Blog posts" heads a list better than "Blog post"
-LONGEST_COMMAND = 4  # an unlisted word this short, such as "npm", is a name that has no capital
+LONGEST_COMMAND = (
+    4  # an unlisted word this short, such as "npm", or one that begins "vim-lsp", is a name that has no capital
+)
 
 _PLAIN_WORD = re.compile(r"(?<![-._A-Za-z0-9])[A-Za-z][A-Za-z0-9]+(?![-._A-Za-z0-9])")
 _FIRST_WORD = re.compile(r"[^\W\d_\u3000-\U0010ffff]+(?=[ -]|$)")
@@ -105,7 +107,7 @@ def _capitalised(phrase: str, terms: Mapping[str, Term]) -> str:
     if not first or not first[0].islower():
         return title
     is_listed = first[0] not in by_word or by_word[first[0]].frequency > 0
-    is_command = not is_listed and (len(first[0]) <= LONGEST_COMMAND or (title.isascii() and " " not in title))
+    is_command = not is_listed and (len(first[0]) <= LONGEST_COMMAND or title.startswith(first[0] + "-"))
     if is_command:
         return title
     return (first[0].upper() if _CONSONANTS.fullmatch(first[0]) else first[0].capitalize()) + title[first.end() :]

@@ -20,7 +20,7 @@ WORDS_FOR_EACH_TERM = 3
 # Jargon is rare in general use but not at work, so nothing is expected less often than this Zipf frequency.
 RAREST_EXPECTED = 4.0
 # Beyond this, being rarer elsewhere does not make a word a better name.
-GREATEST_LIFT = 30
+GREATEST_LIFT = 15
 # Everyday words name less: weight falls by this share for each Zipf step above that of "menu", down to `VAGUE`.
 EVERYDAY_FREQUENCY = 4.5
 EVERYDAY_DISCOUNT = 0.35

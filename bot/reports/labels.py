@@ -13,7 +13,7 @@ from storage.samples import sampled_messages
 # These bound the work for a page of topics, whatever the period holds.
 TOPIC_MESSAGES = 200
 TOPIC_DISCUSSIONS = 40
-BACKGROUND_MESSAGES = 1_200
+BACKGROUND_MESSAGES = 1_800
 BACKGROUND_MESSAGES_EACH = 12
 
 

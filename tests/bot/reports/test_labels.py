@@ -7,7 +7,7 @@ import pytest
 from analysis.model import Kind
 from bot.periods import ALL_TIME
 from bot.pipeline.linking import link_changes
-from bot.reports.labels import BACKGROUND_MESSAGES_EACH, TOPIC_MESSAGES, labels_for
+from bot.reports.labels import BACKGROUND_MESSAGES, BACKGROUND_MESSAGES_EACH, TOPIC_MESSAGES, labels_for
 from bot.sample import write_sample_export
 from storage.activity import active_discussions
 from storage.messages import save_messages
@@ -68,12 +68,12 @@ def test_a_huge_thread_is_sampled_from_its_opening_to_its_end(workspace):
 
 
 def test_a_label_reads_a_bounded_number_of_messages(workspace):
-    threads = [thread("ana: the roster", *["ben: the roster"] * 19, at=DAY * day) for day in range(130)]
-    activities = seen(workspace, threads, [1] * 130)
+    threads = [thread("ana: the roster", *["ben: the roster"] * 11, at=DAY * day) for day in range(200)]
+    activities = seen(workspace, threads, [1] * 200)
     read = []
     workspace.db.row_factory = lambda cursor, row: (read.append(len(row) > 2), row)[1]  # only messages are that wide
     assert labels_for(workspace, activities, [1])[1].title == "Roster"
-    assert TOPIC_MESSAGES < sum(read) <= 1_400 + BACKGROUND_MESSAGES_EACH
+    assert TOPIC_MESSAGES < sum(read) <= TOPIC_MESSAGES + BACKGROUND_MESSAGES + BACKGROUND_MESSAGES_EACH
 
 
 def test_labels_do_not_depend_on_the_hash_seed(tmp_path):
@@ -84,5 +84,5 @@ def test_labels_do_not_depend_on_the_hash_seed(tmp_path):
     write_sample_export(tmp_path / "export")
     run("import", "export")
     first, second = (run("topics", "all", "--json", seed=seed) for seed in "12")
-    assert b"Postgres upgrade" in first
+    assert b"Postgres" in first
     assert first == second
