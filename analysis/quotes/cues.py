@@ -1,6 +1,6 @@
 """Turns of phrase that show what a sentence is doing. They refine choices that work in any language without them.
 
-No pattern has an unbounded gap, so each runs in linear time.
+A gap in a pattern is bounded or anchored, so that none takes quadratic time.
 """
 
 import re
@@ -105,10 +105,11 @@ THANKS = _cue(r"""
     | bedankt | dzięki | спасибо)\b | ありがと | あざ[す！] | 谢谢 | 감사""")
 # The matter is still open, whatever thanks go with it.
 DOUBT = _cue(r"""
-    [?？] | \b(but | however | although | myself | though | still | anyways? | unfortunately | no luck
+    [?？] | \b(but | haven't | either
+    | however | although | myself | though | still | anyways? | unfortunately | no luck
     | (does|did|is|wo|was)(n't| not) \w*(work|help|seem) | not work\w* | hop(e|ing)
     | (i'll|i will|will|let me|gonna|going to) (\w+ )?(try|check|look|give|test|see|take|ask|reach|dig|have|keep)
-    | (i|we) tried | if (that|this|it) | not (what|quite|exactly|sure)
+    | (i|we) tried | if (that|this|it|i) | not (what|quite|exactly|sure)
     | for (your attention|trying|looking|offering|checking|the (offer|feedback)) | i thought | already)\b | てみます
     | ですが | けど""")
 VERDICT = _cue(r"^(yes | yeah? | yep | yup | no | nope | not (yet|currently|possible))\b")
@@ -116,7 +117,8 @@ HEDGE = _cue(r"""
     [?？] | \b(maybe | perhaps | might | i (guess|think|believe|wish|agree|hope|know|have|had|was) | probably | lol
     | too | same | sure)\b""")
 NO_ANSWER = _cue(r"""
-    \b(not (\w+ )?sure | no (idea|clue) | (don't|do not) know | dunno | same (here|issue|problem|question) | me too
+    \b(not (\w+ )?sure | no (idea|clue) | (don't|do not) know | dunno | can't (remember|recall) | forgot
+    | same (here|issue|problem|question) | me too
     | curious | following | wondering
     | (i|we)('ll| will| can) (\w+ )?(look|check|ask|take|find|dig|see|get|help|ping|pass|send|let)
     | will (look|check|dig) | let me (check|look|see|ask|find) | looking into | will \w+ (soon|later|shortly)
@@ -124,9 +126,9 @@ NO_ANSWER = _cue(r"""
     | 分かりません | てみます""")
 FIXED = _cue(r"""
     \b((is|are|been|it's|that's|should be|should now be) (now |all )?(fixed|resolved)
-    (?! (by|to|at|with|width|height|in place|in a|position|soon|again))
+    (?! (by|to|at|of|with|width|height|in place|in a|position|soon|again))
     | (fix|patch) (is|has been|was) (now )?(live|out|deployed|merged|released|in)
-    | (pushed|deployed|merged|shipped|released) (a|the) fix)\b | ^((fixed|resolved)( now| in\b|[.!,:]|$)
+    | (pushed|deployed|merged|shipped|released) (a|the) fix)\b | ^((fixed|resolved)( now| in\b|[.!:]|$)
     | root cause | rolled back) | 修正しました | (?<![見り])直しました""")
 DECIDED = _cue(r"""
     ^((ok(ay)?|so|right|agreed|then),? )?((we|we've|we have) (decided|agreed) | (decision|decided|agreed):
@@ -141,4 +143,4 @@ WITHDRAWN = _cue(r"""
 REOPENED = _cue(r"""
     \b(still (not|broken|fail\w*|happen\w*|see\w*|get\w*|does|is|no) | (broken|failing|happening|down) again
     | spoke too soon | (it's|it is|is|are) back(?! up| to| on| in) | (does|did)(n't| not) (work|help|fix)
-    | scratch that)""")
+    | scratch that | but (now|the problem))""")

@@ -18,13 +18,10 @@ AMPLE_TERMS = 5
 def opening(talk: Talk) -> Quote:
     """From the first post that has a subject. Its text is empty only if no post has any. `talk` is not empty."""
     first = talk[0]
+    # What somebody shared or asked is the subject, not what others then remarked.
+    is_own_subject = first.is_talk and (first.links or first.code or "?" in first.prose or "？" in first.prose)
     for post in talk[:POSTS_READ]:
-        # What somebody shared or asked is the subject, not what others then remarked.
-        if (
-            post.author != first.author
-            and first.is_talk
-            and (first.links or first.code or first.prose[-1:] in ("?", "？"))
-        ):
+        if is_own_subject and post.author != first.author:
             break
         if best := most_telling(sentences(post)):
             return quote(post, best.text)

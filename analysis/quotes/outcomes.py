@@ -41,24 +41,32 @@ def outcome(talk: Talk) -> Quote | None:
         post = posts[place]
         is_asker = place > 0 and post.author == asker
         said = sentences(post)
-        found = _reported(post, said, cues.FIXED, 1)
-        if place in last_words:
-            found = found or _reported(post, said, cues.DECIDED, MIN_TERMS)
-        if is_asker:
-            found = _accepted(posts, place) or found or _own_solution(posts[0], post, said)
+        found = (
+            (_asker_settles(posts, place, said) if is_asker else None)
+            or _reported(post, said, cues.FIXED, 1)
+            or (_reported(post, said, cues.DECIDED, MIN_TERMS) if place in last_words else None)
+        )
         if found or cues.REOPENED.search(post.prose[:MAX_READ]) or (is_asker and _asks(post)):
             return found
     return _undisputed(posts) if asker is not None else None
 
 
+def _asker_settles(posts: Sequence[Post], place: int, said: Sequence[Sentence]) -> Quote | None:
+    """An asker who tells how they solved it is not accepting anybody's answer, and is quoted if that ends it."""
+    own = _own_solution(posts[0], posts[place], said)
+    if not own:
+        return _accepted(posts, place)
+    return own if all(later.author != posts[0].author for later in posts[place + 1 :]) else None
+
+
 def _undisputed(posts: Sequence[Post]) -> Quote | None:
-    """The only reply to a question, if it is a flat yes, no or instruction."""
+    """The only reply to a question, if it is a flat instruction. A yes may only mean "me too"."""
     if len(posts) != 2 or posts[0].author == posts[1].author or cues.HEDGE.search(posts[1].prose[:MAX_READ]):
         return None
     found = _answer(posts[1], posts[0])
     is_asked = any(sentence.is_question for sentence in sentences(posts[0]))
     has_reason = sum(len(sentence.terms) for sentence in found) >= MIN_TERMS
-    return _passage(posts[1], found) if is_asked and has_reason and _is_direct(found[0]) else None
+    return _passage(posts[1], found) if is_asked and has_reason and cues.ADVICE.match(found[0].said) else None
 
 
 def _asks(post: Post) -> bool:

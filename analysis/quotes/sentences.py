@@ -15,7 +15,7 @@ MAX_QUOTE = 280
 _BOUNDARY = re.compile(
     r"""\n
     | (?:(?<=[。！？])(?![。！？!?」』）)]) | (?<=[!?])(?=[\u3040-\u9fff]))
-    | (?<=[!?؟।])[ ] | (?<=[.!?]["”)])[ ](?=[A-Z])
+    | (?<=[?؟।])[ ] | (?<=!)[ ](?!\d) | (?<=[.!?]["”)])[ ](?=[A-Z])
     | (?<=\.)(?<!\.\.)(?<!\b\w\.)(?<!\b(?i:vs|ex|eg|ie|mr|ms|dr|st|cf)\.)(?<!\b(?i:etc|inc|mrs)\.)[ ]
     | (?:(?<=\.\.) | (?<=etc\.) | (?<=…))[ ](?=[A-Z][a-z])""",
     re.VERBOSE,
@@ -23,7 +23,7 @@ _BOUNDARY = re.compile(
 _LINK = re.compile(r"(?:https?://|www\.|mailto:)[!-~]+")
 _MENTION = re.compile(r"(?<!\w)@[\w.-]+", re.ASCII)
 _BULLET = re.compile(r"(?:[•◦*–-]|\d{1,2}[.)])\s+")
-_QUESTION_MARK = re.compile(r"(?<=[^\s?(\[=<]) ?[?？؟][?？!！\s).…]*$")
+_QUESTION_MARK = re.compile(r"(?<=[^\s?(\[=<]) ?[?？؟][?？!！\s).…]{0,20}$")
 _TEMPLATE_OR_CODE = re.compile(r"[{}]|</|=>|\);")
 
 

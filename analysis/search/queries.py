@@ -38,6 +38,7 @@ FEEDBACK_HITS = 8
 FEEDBACK_TERMS = 30
 # Each must be this many times as common among those hits as elsewhere, or "error" would stand for everything.
 MIN_LIFT = 10
+MIN_FEEDBACK_LIKENESS = 0.48
 
 
 class _Word(NamedTuple):
@@ -136,4 +137,5 @@ def _like_the_best(catalogue: Catalogue, hits: Rows) -> Scores:
             shared[term] = count
     others = np.ones(catalogue.size, np.bool)
     others[hits] = False
-    return likeness(catalogue, shared, unit(meanings_of(best).whole.sum(axis=0)) * FOREIGN_DISCOUNT, others)
+    scores = likeness(catalogue, shared, unit(meanings_of(best).whole.sum(axis=0)) * FOREIGN_DISCOUNT, others)
+    return np.where(scores >= MIN_FEEDBACK_LIKENESS, scores, np.float32(0))

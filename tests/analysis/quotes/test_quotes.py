@@ -10,6 +10,7 @@ from analysis.quotes.sentences import MAX_QUOTE
 from tests.searching import talk
 
 QUESTION = "How do I rotate the signing key on staging?"
+OWN_FIX = "Got it working now by deleting the stale keystore file."
 ANSWER = "Run the vault script with the renew flag and restart the gateway."
 
 
@@ -61,6 +62,7 @@ def test_a_discussion_without_text_has_an_empty_opening():
         ([f"ben: Good question! {ANSWER}", "ana: that worked"], ANSWER),
         (["ben: where?", "ana: blue", "ben: Try vault key renew", "ana: perfect"], "Try vault key renew"),
         ([f"ben: {ANSWER}", "cy: Delete the old keystore file and reboot the host.", "ana: thanks <@ben>"], ANSWER),
+        ([f"ben: {ANSWER}", f"ana: {OWN_FIX}"], OWN_FIX),
         (["ben: You can use the vault script."], "You can use the vault script."),
         (["ana: Turns out the vault token had expired overnight."], "Turns out the vault token had expired overnight."),
         (["ben: The rotation job is fixed now."], "The rotation job is fixed now."),
