@@ -61,13 +61,13 @@ def fetch_page(db: Database, client: WebClient, channel: str, before: str | None
     listing = pages(client.conversations_history, channel=channel, latest=before)
     page = next(page for page in listing if page["messages"] or not next_cursor(page))
     is_limited = bool(page.get("is_limited"))
-    # At the edge of a plan's hidden history, `has_more` can be true with nothing to follow.
+    # The next page is asked for by ts, so `has_more` is reason enough to go on.
     is_last = not next_cursor(page) and not (page.get("has_more") and page["messages"])
     return Listing(page["messages"], asked, is_limited, is_last)
 
 
 def fetch_thread(db: Database, client: WebClient, thread: Thread) -> Listing:
-    """Empty if the thread cannot be found."""
+    """All of it, since only then does a missing reply mean anything. Empty if the thread cannot be found."""
     asked = moment(db, time.time())
     try:
         answers = list(pages(client.conversations_replies, channel=thread.channel, ts=thread.ts))
@@ -76,7 +76,8 @@ def fetch_thread(db: Database, client: WebClient, thread: Thread) -> Listing:
             raise
         return Listing([], asked)
     records = {record["ts"]: record for page in answers for record in page["messages"]}
-    return Listing(list(records.values()), asked, any(page.get("is_limited") for page in answers))
+    is_limited = any(page.get("is_limited") for page in answers)
+    return Listing(list(records.values()), asked, is_limited, is_last=not answers[-1].get("has_more"))
 
 
 def store_page(db: Database, channel: Channel, page: Listing, before: str | None, horizon: float) -> None:
@@ -96,7 +97,7 @@ def store_thread(db: Database, channel: Channel, thread: Thread, listing: Listin
     _store(db, channel.id, listing, horizon)
     replies = {record["ts"] for record in listing.records} - {thread.ts}
     # A thread that cannot be found may only be hidden, unless the channel's history said too that it has no replies.
-    is_whole = not listing.is_limited and bool(listing.records or thread.replies == 0)
+    is_whole = listing.is_last and not listing.is_limited and bool(listing.records or thread.replies == 0)
     if is_whole and not channel.is_archived:
         stored = replies_to(db, channel.id, thread.ts, listing.asked.time - SETTLING_SECONDS, listing.asked)
         save_messages(db, [deleted_message(channel.id, ts, thread.ts) for ts in stored - replies])

@@ -8,15 +8,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 
 from slack_sdk import WebClient
-from slack_sdk.errors import SlackApiError
 
 from analysis.model import DAY, Channel
 from bot.ingest.channels import join_channel, joinable_channels, refresh_channels
 from bot.ingest.history import Listing, fetch_page, fetch_thread, store_page, store_thread
-from bot.ingest.identity import identify, mark_revoked
+from bot.ingest.identity import identify
 from bot.ingest.people import Directory
 from bot.settings import Settings
-from bot.slack.client import DEAD_TOKEN, error_code
+from bot.slack.client import SLACK_ERRORS, error_code
 from storage import reconciling
 from storage import sync as progress
 from storage.database import Database, opened, transaction
@@ -34,6 +33,11 @@ OLD_PAGES = 600
 RECENT_THREADS = 1200
 OLD_THREADS = 600
 
+# These are about one channel, and asking again soon would not help.
+_CHANNEL_REFUSALS = frozenset(
+    {"access_denied", "channel_not_found", "is_archived", "missing_scope", "not_in_channel", "restricted_action"}
+)
+
 
 def sync(settings: Settings, client: WebClient, stop: threading.Event) -> None:
     """One whole pass, backfill included. Raises if Slack cannot be reached or the token is refused."""
@@ -43,7 +47,7 @@ def sync(settings: Settings, client: WebClient, stop: threading.Event) -> None:
             work.begin_pass()
             while not stop.is_set() and work.step():
                 pass
-        except SlackApiError:
+        except SLACK_ERRORS:
             if not stop.is_set():
                 raise
 
@@ -59,7 +63,8 @@ class Sync:
         self._old_pages = self._recent_threads = self._old_threads = 0
         self._is_due_threads_turn = True
         self._is_pass_open = False
-        self.is_caught_up = False
+        self.is_caught_up = False  # with the recent history of every channel that can be read
+        self.is_worth_retrying = False
 
     def begin_pass(self) -> None:
         """Have every channel checked again. Unfinished work carries on where it stopped."""
@@ -82,7 +87,7 @@ class Sync:
         """Find out which channels the bot is in. Only those that are new or changed get read."""
         identify(self._db, self._client)
         self._channels = refresh_channels(self._db, self._settings, self._client, thorough=thorough)
-        self.is_caught_up = False
+        self.is_caught_up = self.is_worth_retrying = False
 
     def step(self) -> bool:
         """Make the next call to each method, since each has its own rate limit. False when there is none to make."""
@@ -171,15 +176,16 @@ class Sync:
 
     @contextmanager
     def _sparing_others(self, channel: str | None, thread: Thread | None = None) -> Iterator[None]:
-        """Slack's refusal costs only this channel its turn. A dead token or a dead network ends the pass."""
+        """A failure costs only this channel its turn. One that any call would meet ends the pass."""
         try:
             yield
-        except SlackApiError as error:
-            code = error_code(error)
-            if code in DEAD_TOKEN:
-                mark_revoked(self._db)
-            if code in DEAD_TOKEN or self._stop.is_set():
+        except (*SLACK_ERRORS, KeyError, TypeError, ValueError) as error:
+            if self._stop.is_set():
                 raise
+            code = error_code(error) if isinstance(error, SLACK_ERRORS) else "malformed_answer"
+            if code not in _CHANNEL_REFUSALS:
+                identify(self._db, self._client)
+                self.is_worth_retrying = True
             log.warning("Could not sync %s: %s", channel or "the list of public channels", code)
             if channel:
                 self._channels.pop(channel, None)

@@ -17,6 +17,8 @@ log = logging.getLogger(__name__)
 IDLE_SECONDS = 0.1
 MAX_RETRY_SECONDS = 60
 FIRST_RECONNECT_PAUSE = 0.5
+# A refresh also gives channels that failed another try.
+REFRESH_SECONDS = 300
 # Work that others prompt waits this many times as long as it last took, so that it gets a quarter of the time at most.
 REST = 3
 
@@ -84,10 +86,8 @@ class Syncer:
 
     def _refresh_if_due(self, work: Sync) -> bool:
         now = time.monotonic()
-        # On the slow tier a pass can outlast the timer many times over, and channels must not go unwatched that long.
-        is_overdue = not work.is_caught_up and now - self._refreshed > max(
-            self._settings.sync_seconds, MAX_RETRY_SECONDS
-        )
+        # On the slow tier a pass can take many hours, and channels must not go unwatched that long.
+        is_overdue = (work.is_worth_retrying or not work.is_caught_up) and now - self._refreshed > REFRESH_SECONDS
         if now < self._rested or not (self._requested.is_set() or is_overdue):
             return False
         self._requested.clear()

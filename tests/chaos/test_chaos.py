@@ -75,8 +75,8 @@ class Chaos:
         self.slack.wait(lambda: not self.slack.delivery.sockets)
         self.play(events * (life + 1) - self.slack.events)
 
-    def start(self):
-        self.serve.start(sync_seconds=1, digest_day=calendar.day_name[self.digest_day])
+    def start(self, sync_seconds=1):
+        self.serve.start(sync_seconds=sync_seconds, digest_day=calendar.day_name[self.digest_day])
 
     def make_digests_due(self, count):
         settings = self.workspace.settings
@@ -135,7 +135,8 @@ def test_the_store_converges_and_each_digest_is_posted_once(slack, serve, worksp
     apart = len(differences(slack, db))
     assert apart
 
-    chaos.start()
+    # Between passes there must be time to read threads, of which a long run has thousands.
+    chaos.start(sync_seconds=max(1, EVENTS / 5000))
     owed = {(channel.id, purpose) for channel in chaos.crowd.steady for purpose in (Purpose.GREETING, Purpose.DIGEST)}
     deadline = time.monotonic() + PATIENCE_SECONDS
     while time.monotonic() < deadline and (

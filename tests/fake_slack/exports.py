@@ -1,5 +1,6 @@
-"""Fills the fake workspace from an export."""
+"""Fills the fake workspace from an export, and exports it."""
 
+import json
 from collections import defaultdict
 
 from bot.ingest.archive import open_archive
@@ -31,6 +32,15 @@ def load_export(slack, source, *, history=True, bot=True):
                 archived=bool(channel.get("is_archived")),
                 source=_records(days.get(channel["name"]) or days.get(channel["id"], ())),
             )
+
+
+def write_export(slack, folder):
+    public = [channel for channel in slack.channels.values() if channel.kind == "public_channel"]
+    for channel in public:
+        (folder / channel.name).mkdir(parents=True)
+        (folder / channel.name / "2020-01-01.json").write_text(json.dumps(slack.messages(channel.id)))
+    (folder / "channels.json").write_text(json.dumps([channel.shown() for channel in public]))
+    return folder
 
 
 def _records(days):

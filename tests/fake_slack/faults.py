@@ -16,6 +16,10 @@ TIERS = {
     "users.list": 20,
     "conversations.members": 100,
     "users.info": 100,
+    "views.open": 100,
+    "views.publish": 100,
+    "views.update": 100,
+    "chat.postMessage": 60,
 }
 SLOW_METHODS = ("conversations.history", "conversations.replies")
 SLOW_PAGE = 15

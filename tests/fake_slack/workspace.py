@@ -10,7 +10,7 @@ import yaml
 
 from tests.fake_slack.asking import Asking, Shown
 from tests.fake_slack.delivery import Delivery, Envelope
-from tests.fake_slack.exports import load_export
+from tests.fake_slack.exports import load_export, write_export
 from tests.fake_slack.faults import Faults
 from tests.fake_slack.happenings import Happenings
 from tests.fake_slack.server import Server
@@ -63,6 +63,10 @@ class FakeSlack(Happenings, Asking):
         """Each channel's history is read when it is first asked for. With `history=False`, it is empty."""
         with self.changing():
             load_export(self, Path(source), history=history, bot=bot)
+
+    def write_export(self, folder):
+        """Of the public channels as they are now. Returns the folder."""
+        return write_export(self, folder)
 
     def channel_id(self, name):
         return next(channel.id for channel in self.channels.values() if channel.name == name)

@@ -1,5 +1,4 @@
 import itertools
-import json
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -67,17 +66,10 @@ def general(slack, bot):
     return channel
 
 
-def write_export(slack, channel, folder):
-    (folder / "general").mkdir(parents=True)
-    (folder / "channels.json").write_text(json.dumps([{"id": channel, "name": "general"}]))
-    (folder / "general" / "2020-01-01.json").write_text(json.dumps(slack.messages(channel)))
-    return folder
-
-
 def test_one_message_by_export_backfill_and_a_repeated_event_is_one_row(slack, db, bot, general, workspace, tmp_path):
     slack.faults.repeat = 1
     slack.post(general, "U1", "hello")
-    with open_export(write_export(slack, general, tmp_path / "export")) as export:
+    with open_export(slack.write_export(tmp_path / "export")) as export:
         import_export(workspace, export)
     bot.sync()
     bot.settle()
@@ -207,7 +199,7 @@ def test_an_invitation_prompts_a_sync_and_a_colleague_joining_does_not(slack, db
 
 def test_a_deleted_channel_is_purged_for_good(slack, db, bot, general, workspace, tmp_path):
     slack.post(general, "U1", "hello")
-    folder = write_export(slack, general, tmp_path / "export")
+    folder = slack.write_export(tmp_path / "export")
     slack.delete_channel(general)
     bot.settle()
     with open_export(folder) as export:

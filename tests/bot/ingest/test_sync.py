@@ -1,4 +1,3 @@
-import json
 import threading
 import time
 
@@ -12,7 +11,7 @@ from bot.ingest.importing import import_export
 from bot.ingest.payloads import to_message
 from bot.ingest.sync import sync
 from bot.settings import Settings
-from bot.slack.client import patient_client
+from bot.slack.client import SLACK_ERRORS, patient_client, posting_client
 from storage.channels import Standing, all_channels
 from storage.database import opened
 from storage.facts import recall
@@ -66,13 +65,6 @@ def fill(slack, channel, count, *, days=100, replies=0):
 
 def reads(calls, method):
     return [call.args for call in calls if call.method == f"conversations.{method}" and not call.error]
-
-
-def export_of(slack, channel, folder):
-    (folder / "general").mkdir(parents=True)
-    (folder / "channels.json").write_text(json.dumps([{"id": channel, "name": "general"}]))
-    (folder / "general" / "2020-01-01.json").write_text(json.dumps(slack.messages(channel)))
-    return folder
 
 
 def load(workspace, folder):
@@ -214,6 +206,29 @@ def test_an_unreadable_channel_keeps_its_history_and_stops_no_other(slack, db, r
     assert coverage(db)[general].error is None
 
 
+@pytest.mark.parametrize("failure", [500, "hang_up"])
+def test_a_broken_channel_stops_no_other_but_an_outage_ends_the_pass(slack, db, workspace, general, failure):
+    other = slack.add_channel("other")
+    fill(slack, other, 3)
+    settings = Settings(db=workspace.settings.db)
+    slack.faults.fail("conversations.history", failure, channel=general)
+    sync(settings, posting_client(settings), threading.Event())
+    assert coverage(db)[general].error and len(stored(db, other)) == 3
+
+    synced = recall(db, "last_sync")
+    slack.after_call = lambda call: call.error and slack.faults.fail("auth.test", failure)
+    with pytest.raises(SLACK_ERRORS):
+        sync(settings, posting_client(settings), threading.Event())
+    assert recall(db, "last_sync") == synced
+
+
+def test_a_token_revoked_midway_ends_the_pass(slack, db, run, general):
+    slack.after_call = lambda call: call.method == "users.list" and slack.revoke()
+    with pytest.raises(InputError, match="token_revoked"):
+        run()
+    assert recall(db, "revoked") and not recall(db, "last_sync")
+
+
 @pytest.mark.parametrize("hidden_days", [90, 30, 0])
 def test_hidden_history_is_not_taken_for_deleted(slack, db, run, general, hidden_days):
     fill(slack, general, 40, days=200, replies=2)
@@ -225,7 +240,7 @@ def test_hidden_history_is_not_taken_for_deleted(slack, db, run, general, hidden
 
 def test_imported_history_that_slack_no_longer_has_is_kept(slack, db, run, workspace, general, tmp_path):
     old = slack.post(general, "U1", "from years ago", at=ago(900))
-    load(workspace, export_of(slack, general, tmp_path / "export"))
+    load(workspace, slack.write_export(tmp_path / "export"))
     slack.delete(general, old)
     run()
     assert stored(db, general) == {old: "from years ago"}
@@ -265,7 +280,7 @@ def test_an_old_export_revives_nothing_and_spares_reading_its_threads(
     slack, db, run, workspace, general, tmp_path, monkeypatch
 ):
     posted = fill(slack, general, 30, replies=2)
-    export = export_of(slack, general, tmp_path / "export")
+    export = slack.write_export(tmp_path / "export")
     load(workspace, export)
     slack.edit(general, posted[5], "edited")
     slack.delete(general, posted[6])
