@@ -37,8 +37,14 @@ def relink_everything(db: Database) -> None:
     db.execute("INSERT INTO changes (channel, time) SELECT channel, time FROM messages")
 
 
-def has_replies(db: Database, channel: str, ts: str) -> bool:
-    return bool(db.execute("SELECT 1 FROM messages WHERE channel = ? AND thread = ? LIMIT 1", (channel, ts)).fetchone())
+def thread_replies(db: Database, channel: str, head: str, limit: int) -> list[Message]:
+    """Some of a thread's replies; those stored last, if there are more than `limit`."""
+    rows = db.execute(
+        f"""SELECT {COLUMNS} FROM messages INDEXED BY messages_by_thread WHERE channel = ? AND thread = ?
+        ORDER BY id DESC LIMIT ?""",
+        (channel, head, limit),
+    )
+    return list(map(Message._make, rows))
 
 
 def message_at(db: Database, channel: str, time: float) -> Message | None:
@@ -50,10 +56,11 @@ def messages_from(
     db: Database, channel: str, time: float, human_bots: Collection[str], *, backwards: bool = False
 ) -> Iterator[Message]:
     """What people and `human_bots` posted from `time` on or, backwards, before it. Read lazily, nearest first."""
+    bots = "(SELECT value FROM json_each(:bots))"
+    or_bots = f"OR bot IN {bots} OR author IN {bots}" if human_bots else ""
     rows = db.execute(
-        f"""SELECT {COLUMNS} FROM messages WHERE channel = :channel AND time {"<" if backwards else ">="} :time
-        AND (kind = 'person' OR bot IN (SELECT value FROM json_each(:bots))
-            OR author IN (SELECT value FROM json_each(:bots)))
+        f"""SELECT {COLUMNS} FROM messages
+        WHERE channel = :channel AND time {"<" if backwards else ">="} :time AND (kind = 'person' {or_bots})
         ORDER BY time {"DESC" if backwards else ""}""",
         {"channel": channel, "time": time, "bots": as_list(human_bots)},
     )

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from analysis.model import Period
@@ -25,7 +26,7 @@ Placements = dict[str, Placement]
 _PLACEMENTS = """
     SELECT ts, root, coalesce(moved_from, root), coalesce(link, root), coalesce(thread, ts), speaker, is_close_call
     FROM {tables} WHERE messages.id = message AND discussions.id = discussion AND {condition}"""
-_BY_MESSAGE = "messages CROSS JOIN placements CROSS JOIN discussions"
+_MAX_PARAMETERS = 500
 
 
 def _placements(db: Database, tables: str, condition: str, *parameters: str | float) -> Placements:
@@ -33,12 +34,13 @@ def _placements(db: Database, tables: str, condition: str, *parameters: str | fl
     return {row[0]: Placement._make(row[1:]) for row in rows}
 
 
-def placements_between(db: Database, channel: str, first: float, last: float) -> Placements:
-    return _placements(db, _BY_MESSAGE, "messages.channel = ? AND messages.time BETWEEN ? AND ?", channel, first, last)
-
-
 def placements_at(db: Database, channel: str, times: Iterable[float]) -> Placements:
-    return {ts: found for time in times for ts, found in placements_between(db, channel, time, time).items()}
+    found, remaining = {}, iter(times)
+    # Bound one by one: through JSON, SQLite could round a time's last digit differently.
+    while some := list(islice(remaining, _MAX_PARAMETERS)):
+        condition = f"messages.channel = ? AND messages.time IN ({', '.join('?' * len(some))})"
+        found |= _placements(db, "messages CROSS JOIN placements CROSS JOIN discussions", condition, channel, *some)
+    return found
 
 
 def thread_placements(db: Database, channel: str, heads: Collection[str]) -> Placements:
@@ -72,18 +74,22 @@ def message_roots(db: Database, period: Period) -> Iterator[tuple[str, str, str 
     )
 
 
+def unplace(db: Database, channel: str, messages: Iterable[str]) -> None:
+    """Take messages out of their discussions, which then wait for `review_shrunk`."""
+    db.executemany(
+        "DELETE FROM placements WHERE message = (SELECT id FROM messages WHERE channel = ? AND time = ?)",
+        ((channel, float(ts)) for ts in messages),
+    )
+
+
 def replace_placements(db: Database, channel: str, old: Placements, new: Placements) -> None:
-    """Turn `old`, which is as stored, into `new`, and queue the discussions that gain or lose a message."""
-    leaving = {ts: placement for ts, placement in old.items() if new.get(ts) != placement}
+    """Write what differs between `new` and the stored `old`, and queue the discussions that gain or lose a message."""
     coming = {ts: placement for ts, placement in new.items() if old.get(ts) != placement}
+    leaving = {ts: old[ts] for ts in coming if ts in old}
     with transaction(db):
         before = discussion_ids(db, channel, {placement.root for placement in leaving.values()})
         after = _make_discussions(db, channel, before, leaving, coming)
         _write_placements(db, channel, coming, after)
-        db.executemany(
-            "DELETE FROM placements WHERE message = (SELECT id FROM messages WHERE channel = ? AND time = ?)",
-            ((channel, float(ts)) for ts in leaving.keys() - coming.keys()),
-        )
         was = {(ts, before[placement.root]) for ts, placement in leaving.items()}
         now = {(ts, after[placement.root]) for ts, placement in coming.items()}
         _review(db, {discussion for _, discussion in was ^ now})
@@ -96,7 +102,7 @@ def _make_discussions(
     roots = {placement.root for placement in coming.values()}
     homeless = roots - discussion_ids(db, channel, roots).keys()
     departures = Counter(placement.root for placement in leaving.values())
-    flows = Counter((leaving[ts].root, coming[ts].root) for ts in sorted(leaving.keys() & coming.keys()))
+    flows = Counter((leaving[ts].root, coming[ts].root) for ts in sorted(leaving))
     for (old, new), _ in flows.most_common():
         if new in homeless and old not in roots and departures.pop(old, None) == _size(db, before[old]):
             db.execute("UPDATE discussions SET root = ? WHERE id = ?", (new, before[old]))

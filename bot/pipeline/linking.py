@@ -12,26 +12,24 @@ from math import inf
 from analysis.linker.finding import AHEAD, BEHIND, link_talk
 from analysis.linker.links import Link
 from analysis.model import Message, Post, is_talk
-from bot.pipeline.placing import plan_placements
+from bot.pipeline.placing import plan_placements, save_links, silent_messages, thread_links
 from bot.progress import progress
 from bot.workspace import Workspace
 from storage.changes import (
     changed_channels,
     changed_times,
-    clear_changes,
     count_changes,
-    has_replies,
     latest_change,
     message_at,
     messages_from,
+    thread_replies,
 )
 from storage.database import transaction
-from storage.discussions import discussion_ids, placements_at, replace_placements, review_shrunk
-from storage.stale import mark_stale
+from storage.discussions import discussion_ids, placements_at, review_shrunk
 
 # Messages linked at a time. It bounds memory and how long the write lock is held; the context adds a tenth.
 BATCH = 5_000
-# How many messages on either side `place_now` links, if they are waiting too.
+# How many messages on either side `place_now` links, since they may be waiting too.
 NEARBY = 100
 
 
@@ -85,7 +83,7 @@ def _next_stretch(workspace: Workspace, channel: str, after: float) -> Stretch |
         talk, changes = workspace.posts(before + later), changes[:reached]
         start = max(0, len(before) - AHEAD)
         stop = min(len(talk), bisect_right(talk, changes[-1], key=lambda post: post.time) + BEHIND)
-        threaded, unlinked = _silent_messages(workspace, channel, changes, talk)
+        threaded, unlinked = silent_messages(workspace, channel, changes, talk)
         return Stretch(channel, changes, latest_change(db), talk, start, stop, threaded, unlinked)
 
 
@@ -113,62 +111,44 @@ def _talk_through(workspace: Workspace, channel: str, changes: list[float]) -> t
     return len(changes), talk
 
 
-def _silent_messages(
-    workspace: Workspace, channel: str, changes: list[float], talk: list[Post]
-) -> tuple[list[Post], set[str]]:
-    """The changed messages that are not talk, and such heads of changed replies: those in a thread, and the rest."""
-    db, spoken, changed = workspace.db, {post.time for post in talk}, set(changes)
-    silent = [message for time in changed - spoken if (message := message_at(db, channel, time))]
-    heads = {post.thread for post in talk if post.time in changed} | {message.thread for message in silent}
-    times = {float(head) for head in heads if head} - spoken - changed
-    silent += [message for time in times if (message := message_at(db, channel, time))]
-    silent = [message for message in silent if not is_talk(message, workspace.settings.human_bots)]
-    unlinked = {message.ts for message in silent if not (message.thread or has_replies(db, channel, message.ts))}
-    return workspace.posts(message for message in silent if message.ts not in unlinked), unlinked
-
-
-def _links(talk: list[Post], start: int, stop: int, threaded: list[Post]) -> dict[Post, Link]:
-    linked = dict(zip(talk[start:stop], link_talk(talk, start, stop), strict=True))
-    return linked | {post: Link(post.thread or post.ts) for post in threaded}
+def _links(talk: list[Post], start: int, stop: int) -> dict[Post, Link]:
+    return dict(zip(talk[start:stop], link_talk(talk, start, stop), strict=True))
 
 
 def _link_stretch(workspace: Workspace, stretch: Stretch) -> int:
-    db, channel, changed = workspace.db, stretch.channel, set(stretch.changes)
-    linked = _links(stretch.talk, stretch.start, stretch.stop, stretch.threaded)
-    with transaction(db):
-        old, new = plan_placements(db, channel, linked, stretch.unlinked)
-        replace_placements(db, channel, old, new)
-        edited = {new[ts].root for ts in old.keys() & new.keys() if float(ts) in changed}
-        mark_stale(db, discussion_ids(db, channel, edited).values())
-        return clear_changes(db, channel, stretch.changes[0], stretch.changes[-1], stretch.latest)
+    links = _links(stretch.talk, stretch.start, stretch.stop)
+    return save_links(
+        workspace.db, stretch.channel, links, stretch.threaded, stretch.unlinked, stretch.changes, stretch.latest
+    )
 
 
 def place_now(workspace: Workspace, message: Message) -> Placed:
     """The discussion of a stored message, even one that is not linked yet. Writes nothing and takes no lock."""
     db, channel = workspace.db, message.channel
     with transaction(db, write=False):
-        placement = placements_at(db, channel, [float(message.ts)]).get(message.ts)
-        waiting: list[Post] = []
-        if not placement:
-            linked = _link_waiting(workspace, message)
+        planned, linked = placements_at(db, channel, [float(message.ts)]), {}
+        if not planned:
+            linked = _link_nearby(workspace, message)
             _, planned = plan_placements(db, channel, linked)
-            if not (placement := planned.get(message.ts)):
-                return Placed(None, None, [], False)
-            waiting = [post for post in linked if planned[post.ts].root == placement.root]
+        if not (placement := planned.get(message.ts)):
+            return Placed(None, None, [], False)
         discussion = discussion_ids(db, channel, [placement.root]).get(placement.root)
         stored = workspace.talks([discussion]).get(discussion, []) if discussion else []
-    posts = {post.time: post for post in [*stored, *waiting] if post.is_talk or post.text or post in stored}
+    present = (post for post in linked if post.is_talk or post.text)
+    posts = [post for post in {*stored, *present} if planned.get(post.ts, placement).root == placement.root]
     is_close_call = bool(placement.is_close_call) and placement.root == placement.origin
-    return Placed(discussion, placement.root, [posts[time] for time in sorted(posts)], is_close_call)
+    return Placed(discussion, placement.root, sorted(posts, key=lambda post: post.time), is_close_call)
 
 
-def _link_waiting(workspace: Workspace, message: Message) -> dict[Post, Link]:
-    """Links for `message` and for the messages near it that have no placement either."""
+def _link_nearby(workspace: Workspace, message: Message) -> dict[Post, Link]:
+    """The links that the next pass will give to `message`, to the talk near it and to its thread."""
     db, channel, time = workspace.db, message.channel, float(message.ts)
     before = _talk_before(workspace, channel, time, NEARBY + BEHIND)
     talk = workspace.posts([*before, *islice(_talk_from(workspace, channel, time), NEARBY + AHEAD)])
-    start, stop = max(0, len(before) - NEARBY), min(len(talk), len(before) + NEARBY)
-    threaded, _ = _silent_messages(workspace, channel, [time], talk)
-    linked = _links(talk, start, stop, threaded)
-    placed = placements_at(db, channel, (post.time for post in linked))
-    return {post: link for post, link in linked.items() if post.ts not in placed}
+    links = _links(talk, max(0, len(before) - NEARBY), min(len(talk), len(before) + NEARBY))
+    head = message.thread or message.ts
+    thread = thread_replies(db, channel, head, BATCH)
+    # A parent that is placed keeps its link. One that is not, and lies far back, is taken to start the discussion.
+    if thread and not placements_at(db, channel, [float(head)]) and (parent := message_at(db, channel, float(head))):
+        thread.append(parent)
+    return thread_links(workspace.posts(thread)) | links

@@ -32,6 +32,8 @@ CREATE TRIGGER speaker_silenced AFTER UPDATE OF kind ON messages WHEN new.kind =
 END;
 
 CREATE INDEX changes_by_place ON changes (channel, time);
+-- Finds the talk around a change without wading through a channel of alerts.
+CREATE INDEX messages_by_people ON messages (channel, time) WHERE kind = 'person';
 
 -- A person's choice: the message `head`, with its thread, belongs wherever the message at `target` does.
 CREATE TABLE moves (
@@ -58,5 +60,6 @@ CREATE TRIGGER thread_cut AFTER DELETE ON messages BEGIN
     INSERT INTO changes (channel, time) SELECT channel, time FROM messages WHERE channel = old.channel AND thread = old.ts;
     INSERT INTO changes (channel, time) SELECT channel, time FROM messages
     WHERE channel = old.channel AND time BETWEEN old.thread - 0.001 AND old.thread + 0.001 AND ts = old.thread
+        AND (kind != 'person' OR author = '')  -- such a head is placed only for the sake of its replies
         AND NOT EXISTS (SELECT 1 FROM messages WHERE channel = old.channel AND thread = old.thread);
 END;
