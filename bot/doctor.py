@@ -6,14 +6,13 @@ import sqlite3
 from collections.abc import Callable, Iterator
 
 from slack_sdk import WebClient
-from slack_sdk.errors import SlackApiError
 
 from analysis.errors import InputError
 from bot.ingest.identity import identify
 from bot.logs import cause
 from bot.settings import Settings
 from bot.slack.client import SLACK_ERRORS, impatient_client, items
-from bot.slack.connection import app_token_error, require_a_way_in
+from bot.slack.connection import check_app_token, require_a_way_in
 from bot.workspace import Workspace, open_workspace
 from storage.database import Database
 from storage.facts import recall, remember
@@ -28,6 +27,7 @@ SCOPES = frozenset(
         "channels:read",
         "chat:write",
         "commands",
+        "files:read",
         "files:write",
         "groups:history",
         "groups:read",
@@ -99,12 +99,7 @@ def _connection(workspace: Workspace) -> str:
     require_a_way_in(settings)
     if not settings.slack_app_token:
         return f"Slack is to call http://{settings.http_host}:{settings.http_port}/slack/events, through your proxy."
-    try:
-        WebClient(base_url=settings.slack_api_url).apps_connections_open(
-            app_token=settings.slack_app_token.get_secret_value()
-        )
-    except SlackApiError as error:
-        raise app_token_error(error) from None
+    check_app_token(WebClient(base_url=settings.slack_api_url), settings.slack_app_token.get_secret_value())
     return "The app token opens Socket Mode."
 
 

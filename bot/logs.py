@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from slack_sdk.errors import SlackApiError
+from slack_sdk.errors import SlackApiError, SlackClientError
 
 from analysis.errors import InputError
 from bot.ingest.secrets import mask_secrets
@@ -28,7 +28,7 @@ class _Discreet(logging.Formatter):
     def formatException(self, exc_info: Any) -> str:
         """Where it happened and its type, but not its message, which may quote what was being handled."""
         error = exc_info[1]
-        expected = isinstance(error, SlackApiError | InputError | OSError | sqlite3.OperationalError)
+        expected = isinstance(error, SlackClientError | InputError | OSError | sqlite3.OperationalError)
         return ("" if expected else "".join(traceback.format_tb(exc_info[2]))) + f"  {cause(error)}"
 
 
@@ -42,12 +42,11 @@ def cause(error: BaseException) -> str:
 
 def start_logging() -> None:
     handler = logging.StreamHandler()
+    # Libraries warn of what is by design here, such as a job that outlasts its interval.
+    handler.addFilter(lambda record: record.levelno >= logging.ERROR or record.name.startswith("bot."))
     handler.setFormatter(_Discreet("%(asctime)s %(levelname)s %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
     logging.getLogger("bot").setLevel(logging.INFO)
-    # These warn of what is by design: a job that outlasts its interval, a client passed beside a token.
-    logging.getLogger("apscheduler").setLevel(logging.ERROR)
-    logging.getLogger("slack_bolt").setLevel(logging.ERROR)
 
 
 @contextmanager

@@ -25,7 +25,7 @@ from bot.logs import cause, start_logging
 from bot.privacy import apply_limits
 from bot.settings import Settings
 from bot.slack.client import SLACK_ERRORS, patient_client
-from bot.slack.connection import connected, require_a_way_in
+from bot.slack.connection import check_app_token, connected, require_a_way_in
 from bot.slack.listeners import register_requests
 from storage.database import opened
 from storage.privacy import readmit_unless_excluded
@@ -42,7 +42,8 @@ def serve(settings: Settings) -> None:
     require_a_way_in(settings)
     start_logging()
     for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
+        # From another thread: the signal may land while this one holds the event's lock.
+        signal.signal(number, lambda *_: threading.Thread(target=stop.set).start())
     # Closed in reverse: no more jobs, no more events, the last answers and writes, and only then the lock.
     with ExitStack() as running:
         # While one connection stays open, closing another does not have to fold the log into the file.
@@ -68,6 +69,8 @@ def _prepare(settings: Settings, client: WebClient) -> None:
     with opened(settings.db) as db:
         try:
             identify(db, client)
+            if settings.slack_app_token:
+                check_app_token(client, settings.slack_app_token.get_secret_value())
             missing = note_missing_scopes(db, client)
         except SLACK_ERRORS as error:
             raise OSError(f"Cannot reach Slack at {settings.slack_api_url} ({cause(error)}).") from None

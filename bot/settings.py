@@ -1,6 +1,8 @@
 """Settings, from the environment or a `.env` file in the working folder."""
 
 import os
+import re
+import unicodedata
 from datetime import time
 from difflib import get_close_matches
 from pathlib import Path
@@ -31,6 +33,12 @@ def _typed(parse: Any) -> BeforeValidator:
 
 def _names(text: str) -> set[str]:
     return {name.strip().lstrip("#") for name in text.split(",")} - {""}
+
+
+def _channel_names(names: frozenset[str]) -> frozenset[str]:
+    if any(set(name) & set(" ;#“”") for name in names):
+        raise ValueError("separate the channels with commas, as in hr,legal")
+    return frozenset(unicodedata.normalize("NFC", name) for name in names)
 
 
 def _address(text: str) -> str:
@@ -78,7 +86,7 @@ class Settings(BaseSettings):
     command: str = Field("/topics", pattern=r"^/[a-z0-9_-]{1,31}$")
 
     join_public_channels: bool = False
-    excluded_channels: Names = frozenset()
+    excluded_channels: Annotated[Names, AfterValidator(_channel_names)] = frozenset()
     retention_days: int | None = Field(None, ge=1)
     sync_seconds: float = Field(3600, gt=0)
     analysis_seconds: float = Field(600, gt=0)
@@ -124,6 +132,10 @@ def _env_file_names() -> list[str]:
     for line in lines:
         if line.error or (line.key and line.value is None):
             raise InputError(f"{ENV_FILE}, line {line.original.line}: expected NAME=value.")
+        # "hr, #legal" would lose its second channel as a comment.
+        rest = line.original.string.partition("=")[2].replace(line.value or "", "", 1)
+        if "CHANNEL" in (line.key or "").upper() and re.search(r"#\w", rest):
+            raise InputError(f"{ENV_FILE}: {line.key}: a # after a space starts a comment. Leave the # out.")
     return [line.key for line in lines if line.key]
 
 

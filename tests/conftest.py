@@ -6,7 +6,9 @@ from hypothesis import settings as hypothesis_settings
 
 from bot.settings import Settings
 from bot.workspace import open_workspace
+from tests.exports import topicbot  # noqa: F401
 from tests.fake_slack import serve, slack  # noqa: F401
+from tests.office import empty_office, office  # noqa: F401
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 hypothesis_settings.load_profile("seeded")

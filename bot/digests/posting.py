@@ -8,11 +8,13 @@ from functools import partial
 from typing import Any
 
 from slack_sdk import WebClient
-from slack_sdk.errors import SlackApiError, SlackClientError
+from slack_sdk.errors import SlackApiError
 from slack_sdk.web import SlackResponse
 
+from analysis.model import DAY
 from analysis.schedule import Delivery, Purpose, Receipt
 from bot.digests.composing import Composed, compose
+from bot.logs import logged_failure
 from bot.render.blocks import Reply, image, notice
 from bot.slack.access import Access
 from bot.slack.client import error_code, items
@@ -44,9 +46,9 @@ REFUSALS = frozenset(
     }
 )
 # Slack refuses a picture that it has not finished processing; after these waits the post goes without it.
-PICTURE_WAITS = (0, 1, 2, 4)
+PICTURE_WAITS = (0, 0.5, 1, 2, 4)
 # Our clock and Slack's can differ, so the search for a doubtful post starts this much early.
-CLOCK_SKEW_SECONDS = 3600
+CLOCK_SKEW_SECONDS = 2 * DAY
 
 
 def refusal(error: Exception) -> str | None:
@@ -112,27 +114,30 @@ class Poster:
             return Receipt(response["channel"], response["ts"], composed.earliest, composed.fingerprint)
 
         picture = self._upload_picture(composed)
-        for wait in PICTURE_WAITS if picture else ():
-            time.sleep(wait)
-            try:
-                shown = image(str(picture), "This week's topics as circles, sized by their discussions")
+        try:
+            if picture and self._is_processed(picture):
+                shown = image(picture, "This week's topics as circles, sized by their discussions")
                 return replace(sent([*reply.blocks[:2], shown, *reply.blocks[2:]]), picture=picture)
-            except SlackApiError as error:
-                if refusal(error) != "invalid_blocks":
-                    raise
+        except SlackApiError as error:
+            if refusal(error) not in ("invalid_blocks", "missing_scope"):
+                raise
         return replace(sent(reply.blocks), picture=picture)
 
     def _upload_picture(self, composed: Composed) -> str | None:
-        if not composed.circles:
-            return None
-        from bot.map.picture import week_picture
+        if composed.circles:
+            with logged_failure("Adding the picture of the week"):
+                from bot.map.picture import week_picture
 
-        try:
-            upload = self.access.client.files_upload_v2(content=week_picture(composed.circles), filename="topics.png")
-        except (SlackClientError, OSError):
-            log.warning("The picture of the week could not be uploaded, so the summary goes without it", exc_info=True)
-            return None
-        return str(upload["files"][0]["id"])
+                content = week_picture(composed.circles)
+                return str(self.access.client.files_upload_v2(content=content, filename="topics.png")["files"][0]["id"])
+        return None
+
+    def _is_processed(self, picture: str) -> bool:
+        for wait in PICTURE_WAITS:
+            time.sleep(wait)
+            if self.access.client.files_info(file=picture)["file"].get("mimetype"):
+                return True
+        return False
 
     def _remove_picture(self, receipt: Receipt) -> None:
         try:

@@ -13,8 +13,8 @@ Block = dict[str, Any]
 MAX_BLOCKS = 50
 MAX_CHARACTERS = 10_000
 MAX_TEXT = 3_000
-# Kept free in a list for what follows it: the count of what was cut, buttons and caveats.
-_TAIL_BLOCKS, _TAIL_CHARACTERS = 6, 2_000
+# Kept free in a list for what follows it: the count of what was cut, hints and caveats.
+_TAIL_BLOCKS, _TAIL_CHARACTERS = 6, 1_200
 
 
 @dataclass(frozen=True)
@@ -51,11 +51,12 @@ def image(file: str, description: str) -> Block:
 
 def button(label: str, action: str, **values: Any) -> Block:
     """An action id must be unique in its block, so the label is part of it."""
+    state = {key: value for key, value in values.items() if value is not None}
     return {
         "type": "button",
         "text": plain_text(label, 75),
         "action_id": f"{action}:{label}",
-        "value": json.dumps({key: value for key, value in values.items() if value is not None}, separators=(",", ":")),
+        "value": json.dumps(state, separators=(",", ":"), ensure_ascii=False),
     }
 
 
@@ -64,13 +65,13 @@ def actions(*buttons: Block | None) -> list[Block]:
     return [{"type": "actions", "elements": present}] if present else []
 
 
-def fitting(head: Sequence[Block], items: Iterable[Block]) -> list[Block]:
-    """As many of `items` as fit in one message after `head`, with room left for a short tail."""
+def fitting(others: Sequence[Block], items: Iterable[Block]) -> list[Block]:
+    """As many of `items` as fit in one message beside `others`, with room left for a few notes."""
     taken: list[Block] = []
-    size = _size(head) + _TAIL_CHARACTERS
+    size = _size(others) + _TAIL_CHARACTERS
     for item in items:
         size += _size([item])
-        if size > MAX_CHARACTERS or len(head) + len(taken) + _TAIL_BLOCKS >= MAX_BLOCKS:
+        if size > MAX_CHARACTERS or len(others) + len(taken) + _TAIL_BLOCKS >= MAX_BLOCKS:
             break
         taken.append(item)
     return taken

@@ -51,7 +51,10 @@ def clustered_afresh(found: Overview) -> Overview:
 
     talks = found.workspace.talks(each.discussion for each in found.activities)
     memberships = dict(zip(talks, find_topics(list(talks.values())), strict=True))
-    activities = [each._replace(**memberships[each.discussion]._asdict()) for each in found.activities]
+    activities = [
+        each._replace(topic=memberships[each.discussion].topic, is_chatter=memberships[each.discussion].is_chatter)
+        for each in found.activities
+    ]
     return replace(found, overlay=Overlay(), activities=activities, topics=rank_topics(activities, None))
 
 

@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, closing, contextmanager
 from slack_bolt import App
 from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_bolt.adapter.wsgi import SlackRequestHandler
+from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 from waitress.server import create_server
 
@@ -20,6 +21,9 @@ log = logging.getLogger(__name__)
 # Far above any payload that Slack sends, and checked before a body is read.
 MAX_REQUEST_BYTES = 4 * 2**20
 
+# The SDK takes five pings to notice a cut connection, so its default of 10 would leave the bot deaf for 50 s.
+PING_SECONDS = 3
+
 IsConnected = Callable[[], bool]
 
 
@@ -31,11 +35,16 @@ def require_a_way_in(settings: Settings) -> None:
         )
 
 
-def app_token_error(error: SlackApiError) -> InputError:
-    return InputError(
-        f"Slack refuses SLACK_APP_TOKEN ({error_code(error)}). Turn Socket Mode on, and make a token "
-        "with the scope connections:write on the app's Basic Information page."
-    )
+def check_app_token(client: WebClient, token: str) -> None:
+    try:
+        client.apps_connections_open(app_token=token)
+    except SlackApiError as error:
+        if error.response.status_code != 200:
+            raise
+        raise InputError(
+            f"Slack refuses SLACK_APP_TOKEN ({error_code(error)}). Turn Socket Mode on, and make a token "
+            "with the scope connections:write on the app's Basic Information page."
+        ) from None
 
 
 def connected(app: App, settings: Settings, on_reconnect: Callable[[], None]) -> AbstractContextManager[IsConnected]:
@@ -54,12 +63,9 @@ def _over_socket(app: App, token: str, on_reconnect: Callable[[], None]) -> Iter
                 on_reconnect()
             greeted.set()
 
-    with closing(SocketModeHandler(app, token)) as handler:
+    with closing(SocketModeHandler(app, token, ping_interval=PING_SECONDS)) as handler:
         handler.client.message_listeners.append(on_message)
-        try:
-            handler.client.connect()
-        except SlackApiError as error:
-            raise app_token_error(error) from None
+        handler.client.connect()
         log.info("Connected to Slack in Socket Mode")
         yield handler.client.is_connected
 

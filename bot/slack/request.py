@@ -17,7 +17,8 @@ from bot.workspace import Workspace
 # It says what to show, never who may see it.
 State = Mapping[str, Any]
 
-MOST_CHANNELS = 20
+# Every button of an answer carries their ids.
+MOST_CHANNELS = 10
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,9 @@ class Request:
         return scope_of(period, self.channels_named(names))
 
     def channels_named(self, names: Sequence[str]) -> list[str] | None:
-        channels = [self.workspace.channel_named(name) for name in names[:MOST_CHANNELS]]
+        if len(names) > MOST_CHANNELS:
+            raise InputError(f"Name at most {MOST_CHANNELS} channels.")
+        channels = [self.workspace.channel_named(name) for name in names]
         readable = [channel.id for channel in channels if channel and channel.id in self.reader.audience.channels]
         if len(readable) < len(channels):
             raise InputError("I have nothing that you can read from that channel. If you are in it, invite me there.")
@@ -69,9 +72,13 @@ def paged(
 ) -> list[Block]:
     """`items` are the `size` that follow the state's "start". Those that do not fit go to the next page."""
     start = state.get("start", 0)
-    shown = fitting(head, items)
+
+    def turn(label: str, to: int) -> Block:
+        return button(label, screen, **{**state, "start": to})
+
+    previous = turn("Previous", max(0, start - size)) if start else None
+    shown = fitting([*head, *actions(previous, turn("Next", total), *more)], items)
     stop = start + len(shown)
-    previous = button("Previous", screen, **{**state, "start": max(0, start - size)}) if start else None
-    following = button("Next", screen, **{**state, "start": max(stop, start + 1)}) if stop < total else None
+    following = turn("Next", max(stop, start + 1)) if stop < total else None
     position = [context(f"{start + 1} to {stop} of {total:,}")] if shown and len(shown) < total else []
     return [*head, *shown, *position, *actions(previous, following, *more)]

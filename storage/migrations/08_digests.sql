@@ -42,15 +42,15 @@ CREATE TABLE homes (
 -- Days of a channel from which text was taken back, until the posts that drew on them are marked outdated.
 CREATE TABLE retractions (
     channel TEXT NOT NULL,
+    day INTEGER NOT NULL,
     first REAL NOT NULL,
     last REAL NOT NULL,
-    day INTEGER NOT NULL,
     PRIMARY KEY (channel, day)
 ) WITHOUT ROWID;
 
 CREATE VIEW retract (channel, time) AS SELECT NULL, NULL;
 CREATE TRIGGER retract_message INSTEAD OF INSERT ON retract BEGIN
-    INSERT INTO retractions VALUES (new.channel, new.time, new.time, CAST(new.time / 86400 AS INTEGER))
+    INSERT INTO retractions VALUES (new.channel, CAST(new.time / 86400 AS INTEGER), new.time, new.time)
     ON CONFLICT DO UPDATE SET first = min(first, excluded.first), last = max(last, excluded.last);
 END;
 -- Not when the bot corrects a post of its own, or each correction would set off another.
