@@ -11,9 +11,10 @@ from analysis.languages.stop_words import is_vague
 
 KEYWORDS = 12
 # In one list of topics, a word that an earlier topic shows falls back this many places: it tells them apart less.
-SETBACK = 10
-# The weightiest terms lead whatever their company, and so set the theme.
+SETBACK = 14
+# The weightiest terms lead whatever their company. With the next few they set the theme that the rest must fit.
 LEADING = 2
+THEME = 8
 # A bond between two words is about 0.2. These, on the same scale, were swept on two workspaces and checked by reading.
 WEIGHT_MERIT = 0.2
 LIFT_MERIT = 0.05
@@ -32,16 +33,27 @@ def rank_keywords(spread: Spread, terms: Mapping[str, Term], elsewhere: Elsewher
     heaviest = max((term.weight for term in terms.values()), default=0)
     merits = {key: _merit(term, heaviest, spread.messages[key]) for key, term in terms.items()}
     bonds = dict.fromkeys(terms, 0.0)
-    chosen: dict[str, str] = {}  # spellings, by the form that a plural shares with its singular
-    while bonds and len(chosen) < KEYWORDS + SETBACK:
-        is_leading = len(chosen) < LEADING
-        best = next(iter(bonds)) if is_leading else max(bonds, key=lambda key: merits[key] + bonds[key] / len(chosen))
+    chosen: list[str] = []
+
+    def fit(key: str) -> float:
+        return merits[key] + bonds[key] / len(chosen)
+
+    while bonds and len(chosen) < THEME:
+        best = next(iter(bonds)) if len(chosen) < LEADING else max(bonds, key=fit)
+        chosen.append(best)
         del bonds[best]
-        # Stemmers leave "PDFs" and "IDs" alone, and two languages may stem one word differently.
-        chosen.setdefault(terms[best].spelling.lower().removesuffix("s"), terms[best].spelling)
         for key in company.met_by(best, bonds):
             bonds[key] += company.bond(best, key)
-    return tuple(chosen.values())
+    ranked = [*chosen, *sorted(bonds, key=fit, reverse=True)]
+    return _without_plurals(terms[key].spelling for key in ranked)[: KEYWORDS + SETBACK]
+
+
+def _without_plurals(spellings: Iterable[str]) -> tuple[str, ...]:
+    """Stemmers leave "PDFs" and "IDs" alone, and two languages may stem one word differently."""
+    kept: dict[str, str] = {}
+    for spelling in spellings:
+        kept.setdefault(spelling.lower().removesuffix("s"), spelling)
+    return tuple(kept.values())
 
 
 def choose_keywords(ranked: Sequence[str], shown: Container[str]) -> tuple[str, ...]:

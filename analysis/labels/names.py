@@ -4,8 +4,10 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from itertools import chain
+from typing import NamedTuple
 
 from analysis.labels.reading import Discussion, Reading
+from analysis.languages.english import is_common_noun
 
 # A word that so many discussions use without its bearer, or that its bearer uses so often, is a subject.
 DISCUSSIONS_WITHOUT_BEARER = 3
@@ -23,6 +25,15 @@ _PRONOUNS = frozenset({"he", "him", "his", "she", "her"})
 _CUES = _GREETINGS | _HONORIFICS | _SPEAKING | _PRONOUNS
 
 
+class _Use(NamedTuple):
+    """One message's use of a word from somebody's name."""
+
+    discussion: int
+    is_ordinary: bool  # "the price", where a colleague is called Price
+    is_by_bearer: bool
+    is_bearer_absent: bool
+
+
 class NameBook:
     def __init__(self, names: Mapping[str, str]) -> None:
         self._bearers: dict[str, set[str]] = defaultdict(set)
@@ -36,26 +47,31 @@ class NameBook:
         for reading in chain.from_iterable(discussions):
             for term, sureness in _treated_as_people(reading).items():
                 cued[term] += sureness
-        addressed = {term for term, count in cued.items() if count >= max(1, TREATED_AS_A_PERSON * messages[term])}
-        return frozenset(addressed | self._listed(discussions))
+        addressed = [term for term, count in cued.items() if count >= max(1, TREATED_AS_A_PERSON * messages[term])]
+        listed = [term for term, uses in self._uses(discussions).items() if _is_a_name(uses, len(discussions))]
+        return frozenset(addressed + listed)
 
-    def _listed(self, discussions: Sequence[Discussion]) -> set[str]:
-        absences: dict[str, set[int]] = defaultdict(set)
-        own_uses: dict[str, int] = defaultdict(int)
+    def _uses(self, discussions: Sequence[Discussion]) -> dict[str, list[_Use]]:
+        uses = defaultdict(list)
         for index, discussion in enumerate(discussions):
             present = {person for each in discussion for person in (each.post.author, *each.post.mentions)}
             for reading in discussion:
                 for word in self._bearers.keys() & reading.lowered:
-                    term = reading.forms[reading.lowered.index(word)]
-                    own_uses[term] += reading.post.author in self._bearers[word]
-                    if present.isdisjoint(self._bearers[word]):
-                        absences[term].add(index)
-        often_absent = max(DISCUSSIONS_WITHOUT_BEARER, len(discussions) / 3)
-        return {
-            term
-            for term, uses in own_uses.items()
-            if term and uses < USES_BY_BEARER and len(absences[term]) < often_absent
-        }
+                    place, bearers = reading.lowered.index(word), self._bearers[word]
+                    is_ordinary = reading.written[place] == word and is_common_noun(word)
+                    use = _Use(index, is_ordinary, reading.post.author in bearers, present.isdisjoint(bearers))
+                    uses[reading.forms[place]].append(use)
+        uses.pop("", None)
+        return uses
+
+
+def _is_a_name(uses: Sequence[_Use], discussions: int) -> bool:
+    without_bearer = {use.discussion for use in uses if use.is_bearer_absent}
+    return (
+        sum(use.is_ordinary for use in uses) * 2 < len(uses)
+        and sum(use.is_by_bearer for use in uses) < USES_BY_BEARER
+        and len(without_bearer) < max(DISCUSSIONS_WITHOUT_BEARER, discussions / 3)
+    )
 
 
 def _treated_as_people(reading: Reading) -> dict[str, float]:

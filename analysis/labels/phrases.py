@@ -128,7 +128,15 @@ class _Layout:
             return False
         word = self._words[index]
         is_letter_name = len(word) == 1 and "B" <= word <= "Z" and word != "I"  # R, C
-        return bool(self._forms[index]) or is_letter_name or self._is_joined(index) or self._is_joined(index + 1)
+        if self._forms[index] or is_letter_name or self._is_joined(index) or self._is_joined(index + 1):
+            return True
+        return self._is_inside_a_name(index)
+
+    def _is_inside_a_name(self, index: int) -> bool:
+        """Such as "Working" in "Design Working Group"."""
+        if not (self._words[index].istitle() and self._gaps[index] == self._gaps[index + 1] == " "):
+            return False
+        return all(self._forms[beside] and self._words[beside][0].isupper() for beside in (index - 1, index + 1))
 
     def _may_be_inside(self, index: int) -> bool:
         return self._is_content(index) or self._words[index] in self._links

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
+from itertools import compress
 from operator import and_
 from typing import NamedTuple
 
@@ -81,7 +82,7 @@ class Background:
 
     def talks_holding(self, terms: frozenset[str]) -> list[int]:
         bits = reduce(and_, (self.holders.get(term, 0) for term in terms)) if terms else 0
-        return [talk for place, talk in enumerate(self._talks.values()) if bits >> place & 1] if bits else []
+        return list(compress(self._talks.values(), map("1".__eq__, reversed(f"{bits:b}"))))
 
     def apart_from(self, discussions: Sequence[Discussion]) -> "Elsewhere":
         own = {_key(reading.post) for discussion in discussions for reading in discussion} & self._places.keys()

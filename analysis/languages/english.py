@@ -12,6 +12,8 @@ from analysis.languages.frequencies import frequencies
 ALMOST_NEVER = 0.04
 UNLIKELY = 0.45
 UNMARKED = 0.7
+# A plural is seldom more than twenty times rarer than its singular.
+PLURAL_GAP = 1.3
 
 _BEFORE_VERBS = """
     to i you we they he she it can could will would should might must ll t d m re ve not just also who please be been am
@@ -46,6 +48,11 @@ def _zipf(*words: str) -> float:
     return max(listed.get(word, 0.0) for word in words)
 
 
+def is_common_noun(word: str) -> bool:
+    """Whether its plural is in everyday use, as a name's is not."""
+    return _zipf(word + "s", word + "es", word[:-1] + "ies") > max(_zipf(word) - PLURAL_GAP, 0)
+
+
 def _is_past(word: str) -> bool:
     if not word.endswith("ed") or word.endswith("eed") or len(word) < 5:
         return False
@@ -58,7 +65,7 @@ def is_adverb(word: str) -> bool:
 
 def _is_adjective(word: str) -> bool:
     """It has an adverb or a superlative, and hardly any plural."""
-    if len(word) < 4 or word.endswith(("s", "ing")) or _zipf(word + "s", word[:-1] + "ies") > max(_zipf(word) - 1.3, 0):
+    if len(word) < 4 or word.endswith(("s", "ing")) or is_common_noun(word):
         return word.endswith(("ous", "less"))
     stem = word.removesuffix("er").removesuffix("est").removesuffix("e")
     relatives = word + "ly", word + "ally", word[:-1] + "ily", stem + "est"

@@ -14,6 +14,8 @@ import msgpack
 
 # Where the small lists, which every language has, end.
 RAREST = 3.0
+# Only English word classes need rarer words than this, and a stray message should not load a whole list.
+RAREST_OUTSIDE_ENGLISH = 4.0
 
 
 def _data_file(name: str) -> Path:
@@ -40,7 +42,8 @@ def frequencies(language: str, rarest: float = RAREST) -> dict[str, float]:
 
 def frequency(word: str, language: str) -> float:
     """Zero for a word too rare to be listed."""
-    return frequencies(language).get(simplified(word) if language == "zh" else word.casefold(), 0.0)
+    listed = frequencies("en") if language == "en" else frequencies(language, RAREST_OUTSIDE_ENGLISH)
+    return listed.get(simplified(word) if language == "zh" else word.casefold(), 0.0)
 
 
 def simplified(chinese: str) -> str:

@@ -30,7 +30,7 @@ def labels_for(workspace: Workspace, activities: Sequence[Activity], topics: Ite
     if not wanted:
         return {}
     background = _background_sample(activities)
-    labeller = Labeller(_talks(workspace, background, BACKGROUND_MESSAGES_EACH), workspace.people)
+    labeller = Labeller(_talks(workspace, background, BACKGROUND_MESSAGES_EACH), _speakers(workspace, activities))
 
     @cache
     def draft(topic: int) -> Draft:
@@ -49,6 +49,12 @@ def labels_for(workspace: Workspace, activities: Sequence[Activity], topics: Ite
 
     largest_first = sorted(wanted, key=standing, reverse=True)
     return dict(zip(largest_first, finish(map(settled, largest_first)), strict=True))
+
+
+def _speakers(workspace: Workspace, activities: Sequence[Activity]) -> dict[str, str]:
+    # Not everyone stored: an app called Google Calendar has a profile too.
+    speakers = {person for activity in activities for person in activity.people}
+    return {person: name for person, name in workspace.people.items() if person in speakers}
 
 
 def _topic_sample(workspace: Workspace, members: Sequence[Activity]) -> list[Talk]:

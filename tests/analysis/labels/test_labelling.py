@@ -10,7 +10,7 @@ from analysis.words import terms
 from bot.markup import to_post
 from tests.searching import thread
 
-PEOPLE = {"ana": "Ana Lindqvist", "ben": "ben.okafor", "cy": "Cy (Stripe)", "ruby": "Ruby Tan"}
+PEOPLE = {"ana": "Ana Lindqvist", "ben": "ben.okafor", "cy": "Cy Price (Stripe)", "ruby": "Ruby Tan"}
 _hours = count()
 
 
@@ -122,6 +122,10 @@ def test_a_colleague_called_ruby_does_not_hide_the_language():
     upgrades = [talk(f"ana: the Ruby upgrade {what}") for what in ("is late", "broke gems", "is done")]
     assert label(*upgrades).title == "Ruby upgrade"
     assert "ruby" not in lowered(label(talk("ana: Ruby, the rota?", "ruby: the rota is up", "ben: Ruby is quick")))
+
+
+def test_a_surname_does_not_hide_the_ordinary_word():
+    assert label(talk("ana: the price list is out", "cy: great")).title == "Price list"
 
 
 def test_a_company_in_a_display_name_is_not_a_name():

@@ -4,13 +4,14 @@ import sys
 
 import pytest
 
-from analysis.model import Kind
+from analysis.model import Kind, Person
 from bot.periods import ALL_TIME
 from bot.pipeline.linking import link_changes
 from bot.reports.labels import BACKGROUND_MESSAGES, BACKGROUND_MESSAGES_EACH, TOPIC_MESSAGES, labels_for
 from bot.sample import write_sample_export
 from storage.activity import active_discussions
 from storage.messages import save_messages
+from storage.people import save_people
 from storage.samples import sampled_messages
 from tests.searching import HOUR, START, store, thread
 
@@ -33,6 +34,12 @@ def test_only_topics_that_the_audience_sees_are_labelled(workspace):
     activities = seen(workspace, daily("the parking permit is due", "a fire drill"), [1, None])
     assert {id: label.title for id, label in labels_for(workspace, activities, [1, 2]).items()} == {1: "Parking permit"}
     assert labels_for(workspace, [], [1]) == {}
+
+
+def test_people_who_talk_are_names_but_apps_are_subjects(workspace):
+    save_people(workspace.db, [Person("ben", "Ben Okafor"), Person("app", "Jira")], current=True)
+    activities = seen(workspace, daily("Okafor has the Jira board"), [1])
+    assert set(labels_for(workspace, activities, [1])[1].keywords) == {"Jira", "board"}
 
 
 def test_a_word_from_another_channel_is_in_no_label(workspace):
