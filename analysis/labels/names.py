@@ -82,8 +82,12 @@ def _treated_as_people(reading: Reading) -> dict[str, float]:
     padded = ["", *reading.lowered, ""]
     for index, (word, term) in enumerate(zip(reading.written, reading.forms, strict=True)):
         before, after = padded[index], padded[index + 2]
-        is_capitalised = bool(term) and word.istitle()
-        is_greeted = is_capitalised and before in _GREETINGS and not _begins_a_sentence(word, reading.text)
+        is_capitalised = bool(term) and (word.istitle() or (len(word) == 2 and word.isupper()))  # initials too
+        is_greeted = (
+            is_capitalised
+            and (before in _GREETINGS or padded[index - 1] == "thank")
+            and not _begins_a_sentence(word, reading.text)
+        )
         if is_greeted or (term and after in _HONORIFICS) or (is_capitalised and after in _SPEAKING):
             found[term] = 1.0
         elif word in _PRONOUNS and last_capitalised:

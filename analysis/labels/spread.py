@@ -24,7 +24,7 @@ class Spread:
         self.openings = [_opening(discussion) for discussion in discussions]
         roots = [math.sqrt(len(discussion) + 1) for discussion in discussions]
         whole = sum(roots)
-        self._says = [root / whole for root in roots]
+        self.says = [root / whole for root in roots]
         self._halfway = [HALFWAY_MENTIONS + HALFWAY_SHARE * len(discussion) for discussion in discussions]
         self.messages: Counter[str] = Counter()
         self.shares: dict[str, dict[int, float]] = defaultdict(dict)  # by term, then by discussion
@@ -36,7 +36,7 @@ class Spread:
 
     def share(self, discussion: int, mentions: float) -> float:
         """How much of the topic, from 0 to 1, so many mentions in one discussion account for."""
-        return self._says[discussion] * mentions / (mentions + self._halfway[discussion])
+        return self.says[discussion] * mentions / (mentions + self._halfway[discussion])
 
     def of(self, term: str) -> float:
         return sum(self.shares[term].values())

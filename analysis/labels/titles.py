@@ -15,6 +15,7 @@ from analysis.labels.weighing import Term
 
 # These were set by reading titles, on English and Japanese workspaces.
 ANCHORS = 3  # a title holds one of the topic's weightiest terms
+ANCHORS_IN_ONE_THREAD = 5  # which may have wandered from its subject
 OPENING_WEIGHT = 2.5  # a phrase in the message that opens a discussion counts as this many
 # By number of terms. A lone word seldom says enough, and a long phrase is seldom true of every discussion.
 LENGTH_APPEAL = (0, 0.35, 1.0, 0.92, 0.72)
@@ -23,6 +24,7 @@ LENGTH_APPEAL = (0, 0.35, 1.0, 0.92, 0.72)
 COVERAGE_POWER = 0.4
 USE_POWER = 0.25
 FITNESS_POWER = 0.4
+OPENING_APPEAL = 1.0  # for the words in which the subject was raised, above all when the topic is one long thread
 PLURAL_APPEAL = 8  # "Blog posts" heads a list better than "Blog post"
 LONGEST_COMMAND = (
     4  # an unlisted word this short, such as "npm", or one that begins "vim-lsp", is a name that has no capital
@@ -47,11 +49,13 @@ class _Candidate:
     spellings: dict[str, float] = field(default_factory=lambda: defaultdict(float))
     mentions: dict[int, float] = field(default_factory=lambda: defaultdict(float))  # by discussion
     uses: int = 0
+    opened: float = 0  # the share of the topic whose opening messages use it
 
 
 def best_titles(spread: Spread, terms: Mapping[str, Term], names: frozenset[str]) -> list[Title]:
     """The best and the runner-up. Empty when the topic has no terms."""
-    candidates = _candidates(spread, frozenset(islice(terms, ANCHORS)))
+    anchors = islice(terms, ANCHORS_IN_ONE_THREAD if max(spread.says, default=0) > 3 / 4 else ANCHORS)
+    candidates = _candidates(spread, frozenset(anchors))
     allowed = (key for key in candidates if names.isdisjoint(key) and len(set(key)) == len(key))
     best = nlargest(2, allowed, key=lambda key: _score(key, candidates[key], spread, terms))
     titles = [Title(_capitalised(_spelling(candidates[key]), terms), frozenset(key)) for key in best]
@@ -65,14 +69,15 @@ def _candidates(spread: Spread, anchors: frozenset[str]) -> dict[_Key, _Candidat
         for position, reading in enumerate(discussion):
             if anchors.isdisjoint(reading.terms):
                 continue
-            weight = OPENING_WEIGHT if position == spread.openings[index] else 1
+            is_opening = position == spread.openings[index]
             # Each phrase counts once in a message, at its best.
             phrases = sorted(phrases_around(reading, anchors), key=lambda phrase: phrase.fitness)
             for key, phrase in {phrase.terms: phrase for phrase in phrases}.items():
                 candidate = candidates[key]
                 candidate.spellings[phrase.text] += phrase.fitness
-                candidate.mentions[index] += phrase.fitness * weight
+                candidate.mentions[index] += phrase.fitness * (OPENING_WEIGHT if is_opening else 1)
                 candidate.uses += 1
+                candidate.opened += phrase.fitness * spread.says[index] * is_opening
     return candidates
 
 
@@ -84,7 +89,7 @@ def _score(key: _Key, candidate: _Candidate, spread: Spread, terms: Mapping[str,
     fitness = sum(candidate.spellings.values()) / candidate.uses
     shares = spread.of_all(key)
     strength: float = sum(shares) ** COVERAGE_POWER * len(shares) * use**USE_POWER * fitness**FITNESS_POWER
-    return weight * LENGTH_APPEAL[length] * strength
+    return weight * LENGTH_APPEAL[length] * strength * (1 + OPENING_APPEAL * candidate.opened**2 * (length > 1))
 
 
 def _spelling(candidate: _Candidate) -> str:

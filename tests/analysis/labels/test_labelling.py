@@ -133,7 +133,9 @@ def test_a_company_in_a_display_name_is_not_a_name():
 
 
 def test_people_are_known_by_how_they_are_spoken_of():
-    found = label(talk("ana: Thanks, Marisol! Thanks! Redis is up", "ben: Dmitri said the cache was cold"))
+    found = label(
+        talk("ana: Thanks, Marisol! Thanks! Redis is up", "ben: Dmitri said the cache was cold, thank you JT")
+    )
     assert lowered(found) == {"redis", "cache", "cold"}
 
 
@@ -169,3 +171,8 @@ def test_topics_listed_together_share_their_leading_words_but_few_others():
     first, second = label_topics([GIFT_CARDS, GIFT_CARDS], [], PEOPLE)
     assert first.keywords[:2] == second.keywords[:2]
     assert set(second.keywords[:10]) - set(first.keywords)
+
+
+def test_a_thread_that_wanders_keeps_the_words_it_was_raised_in():
+    drift = ["ben: the coffee grinder again", "cy: scanner is dead", "ana: which badge?", "ben: my coffee grinder"]
+    assert label(talk("ana: the badge scanner is down", *drift, "cy: that coffee grinder")).title == "Badge scanner"
