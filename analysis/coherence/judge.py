@@ -31,6 +31,8 @@ MIN_BLOCKS = 1_000  # in the reference, unless the words are frequent there:
 FREQUENT = 10  # blocks that hold a typical word
 # With a larger share of jargon or foreign words than this, an English embedding says nothing of the topic.
 MAX_UNFAMILIAR = 0.5
+# Many useful topics miss the bar of 2.5. In a month of chat, 5% of clusters and 95% of random lists fell below this.
+CLEAR_FAILURE = 0.2
 # Topics are weighed this many at a time, which bounds the size of the kernel.
 BATCH_TOPICS = 500
 
@@ -40,6 +42,10 @@ class Verdict(NamedTuple):
     probability: float  # that people would rate it 2.5 or more out of 3
     has_evidence: bool
     features: dict[str, float]
+
+    @property
+    def is_clear_failure(self) -> bool:
+        return self.has_evidence and self.probability < CLEAR_FAILURE
 
 
 class Judge(NamedTuple):

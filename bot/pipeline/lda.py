@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analysis.coherence.judge import judge_topics
 from analysis.lda import SEED, TopicModel, model_talks
 from analysis.lda_windows import carry_ids, window_around
 from analysis.model import Activity, Label, Period, Post, Talk
@@ -63,8 +64,8 @@ def group_by_lda(workspace: Workspace) -> None:
     private = [activity for activity in active if workspace.channels[activity.channel].is_private]
     ids = {activity.discussion: activity.topic for activity in public}
     for window, _ in _windows(public, [activity for activity in public if activity.discussion in waiting]):
-        memberships = _regroup(workspace, window, ids)
-        save_topics(workspace.db, memberships, {})
+        memberships, verdicts = _regroup(workspace, window, ids)
+        save_topics(workspace.db, memberships, verdicts)
         ids |= {discussion: membership.topic for discussion, membership in memberships.items()}
     # Private talk comes last and only joins topics, so it has no say in where public talk is cut or placed.
     for window, due in _windows(public, [activity for activity in private if activity.discussion in waiting]):
@@ -98,12 +99,24 @@ def _fit(workspace: Workspace, talks: Mapping[int, Talk], method: str) -> TopicM
     return model_talks(_as_documents(talks, method), workspace.settings.lda_topics)
 
 
-def _regroup(workspace: Workspace, window: Sequence[Activity], ids: Mapping[int, int | None]) -> dict[int, Membership]:
+def _regroup(
+    workspace: Workspace, window: Sequence[Activity], ids: Mapping[int, int | None]
+) -> tuple[dict[int, Membership], dict[int, bool]]:
+    """The window's memberships, and whether to show each topic that is new. One that carries on stays as it was."""
     talks = spoken_talks(workspace, window)
-    found = _place(_fit(workspace, talks, workspace.settings.topic_method), talks)
+    model = _fit(workspace, talks, workspace.settings.topic_method)
+    found = _place(model, talks)
     carried = carry_ids(found, ids)
     new = sorted({membership.topic for membership in found.values() if membership.topic is not None} - set(carried))
-    return _renamed(found, carried | {topic: id for id, topic in enumerate(new, next_topic_id(workspace.db))})
+    new_ids = {topic: id for id, topic in enumerate(new, next_topic_id(workspace.db))}
+    shown = _worth_showing(model, talks) if model else []
+    return _renamed(found, carried | new_ids), {id: shown[topic] for topic, id in new_ids.items()}
+
+
+def _worth_showing(model: TopicModel, talks: Mapping[int, Talk]) -> list[bool]:
+    messages = (terms(post.prose) for talk in talks.values() for post in talk)
+    verdicts = judge_topics(model.keywords(KEYWORDS), messages, terms)
+    return [not verdict.is_clear_failure for verdict in verdicts]
 
 
 def _join(
