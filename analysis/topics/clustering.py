@@ -46,8 +46,7 @@ def find_clusters(window: Profiles, topics: Sequence[int | None]) -> Clusters:
     affinity = window.similarity(window)
     handicaps: Vectors = _vagueness(affinity) / np.float32(2)
     affinity -= handicaps[:, None]
-    affinity += affinity.T
-    affinity *= np.float32(0.5)
+    affinity = np.divide(affinity + affinity.T, 2, dtype=np.float32)
     before = np.array([topic or -1 - row for row, topic in enumerate(topics)])
     favoured = affinity + np.float32(LOYALTY) * (before[:, None] == before)
     np.fill_diagonal(favoured, 0)
@@ -59,8 +58,7 @@ def find_clusters(window: Profiles, topics: Sequence[int | None]) -> Clusters:
 
 def needed_affinity(fellows: Vectors) -> Vectors:
     """What it takes to belong with so many discussions."""
-    needed: Vectors = np.float32(LEAST_AFFINITY) + np.float32(LUCK) / np.sqrt(fellows)
-    return needed
+    return np.asarray(LEAST_AFFINITY + LUCK / np.sqrt(fellows), np.float32)
 
 
 def rows_by(keys: Iterable[Key | None], first: int = 0) -> dict[Key, list[int]]:
@@ -86,7 +84,7 @@ def _chosen_again(labels: Indices, affinity: Vectors, window: Profiles) -> Indic
         return alone
     is_member = (labels[:, None] == labels[[group[0] for group in groups]]).astype(np.float32)
     fellows = is_member.sum(axis=0) - is_member
-    margins = affinity @ is_member / fellows - needed_affinity(fellows)
+    margins: Vectors = affinity @ is_member / fellows - needed_affinity(fellows)
     margins[window.aboutness(window.cores(groups)) < LEAST_ABOUTNESS] = -np.inf
     return np.where(margins.max(axis=1) >= 0, margins.argmax(axis=1), alone)
 

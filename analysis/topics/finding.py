@@ -18,7 +18,7 @@ def find_topics(talks: Sequence[Talk]) -> list[Membership]:
     def nearby(time: float) -> list[Member]:
         return nsmallest(NEIGHBOURHOOD, members, key=lambda member: abs(member.sketch.time - time))
 
-    grouping = Grouping()
+    grouping = Grouping(lambda indices: {index: talks[index] for index in indices})
     list(grouping.regroup({member.discussion: member.sketch.time for member in members}, nearby, count(1)))
     found = [grouping.memberships.get(index, CHATTER) for index in range(len(talks))]
     return [Membership() if one.topic and not grouping.verdicts[one.topic] else one for one in found]

@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analysis.embedding import Vectors, unit
 from analysis.topics.linkage import Indices
 from analysis.topics.model import Sketch
+from analysis.topics.sketching import term_hashes
 
 # The share of similarity that comes from the embedding; the rest comes from shared terms. 0.3 to 0.7 do about as well.
 MEANING_SHARE = 0.45
@@ -33,6 +35,7 @@ class Profiles:
     terms: Indices
     weights: Vectors
     meanings: Vectors
+    hashes: NDArray[np.uint32]  # what each number in `terms` stands for
 
     def __len__(self) -> int:
         return len(self.meanings)
@@ -43,7 +46,7 @@ class Profiles:
 
     def head(self, count: int) -> "Profiles":
         end = np.searchsorted(self.rows, count)
-        return Profiles(self.rows[:end], self.terms[:end], self.weights[:end], self.meanings[:count])
+        return Profiles(self.rows[:end], self.terms[:end], self.weights[:end], self.meanings[:count], self.hashes)
 
     def means(self, groups: Sequence[Sequence[int]]) -> "Profiles":
         """One row for each of `groups`, which are lists of rows and do not overlap."""
@@ -53,17 +56,17 @@ class Profiles:
             labels[group] = label
             meanings[label] = self.meanings[group].sum(axis=0) / len(group)
         kept = labels[self.rows] >= 0
-        width = int(self.terms.max(initial=0)) + 1
+        width = len(self.hashes)
         cells, places = np.unique(labels[self.rows[kept]] * width + self.terms[kept], return_inverse=True)
         rows, terms = np.divmod(cells, width)
         weights = np.bincount(places, self.weights[kept]) / np.array(list(map(len, groups)))[rows]
-        return Profiles(rows, terms, weights.astype(np.float32), meanings)
+        return Profiles(rows, terms, weights.astype(np.float32), meanings, self.hashes)
 
     def similarity(self, other: "Profiles") -> Vectors:
         """A row for each of ours and a column for each of theirs."""
         shared = np.intersect1d(self.terms, other.terms)
         # Each shared term has a line in the table; the last line, left empty, serves all other terms.
-        lines = np.full(max(self.terms.max(initial=0), other.terms.max(initial=0)) + 1, len(shared))
+        lines = np.full(len(self.hashes), len(shared))
         lines[shared] = np.arange(len(shared))
         table = np.zeros((len(shared) + 1, len(other)), np.float32)
         table[lines[other.terms], other.rows] = other.weights
@@ -90,31 +93,31 @@ class Profiles:
         lengths = np.sqrt(np.bincount(self.rows, self.weights**2), dtype=np.float32)
         # The addend keeps a core that is only rounding error from being scaled up.
         weights = np.divide(self.weights, lengths[self.rows] + 1e-3, dtype=np.float32)
-        return Profiles(self.rows, self.terms, weights, self.meanings[:, :0])
+        return replace(self, weights=weights, meanings=self.meanings[:, :0])
 
     def heaviest(self, count: int) -> "Profiles":
         """Only the `count` heaviest terms of each row, heaviest first."""
         ranks = np.arange(len(self.rows)) - np.searchsorted(self.rows, self.rows)
         kept = np.lexsort((-self.weights, self.rows))[ranks < count]
-        return Profiles(self.rows[kept], self.terms[kept], self.weights[kept], self.meanings)
+        return replace(self, rows=self.rows[kept], terms=self.terms[kept], weights=self.weights[kept])
 
     def leading_terms(self, count: int) -> list[list[int]]:
+        """The hashes of each row's heaviest terms, heaviest first."""
         ranked = self.heaviest(count)
-        return [ranked.terms[span].tolist() for span in ranked.spans()]
+        return [self.hashes[ranked.terms[span]].tolist() for span in ranked.spans()]
 
 
 def profile_sketches(sketches: Sequence[Sketch]) -> Profiles:
     """Terms weigh more the rarer they are here, and meanings are taken relative to what is usual here."""
     rows = np.repeat(np.arange(len(sketches)), [len(sketch.terms) // 4 for sketch in sketches])
-    _, terms, uses = np.unique(
-        np.frombuffer(b"".join(sketch.terms for sketch in sketches), "<u4"), return_inverse=True, return_counts=True
-    )
+    hashes, terms, uses = np.unique(term_hashes(sketches), return_inverse=True, return_counts=True)
     weights = np.frombuffer(b"".join(sketch.weights for sketch in sketches), "<f2") * _rarities(sketches, rows, terms)
     weights[uses[terms] == 1] *= UNSHARED_WEIGHT
     meanings = np.frombuffer(b"".join(sketch.meaning for sketch in sketches), np.int8).reshape(len(sketches), -1)
     has_meaning = meanings.any(axis=1)
     scales = np.sqrt(np.where(has_meaning, 1 - MEANING_SHARE, TERMS_ALONE) / np.bincount(rows, weights**2))
-    return Profiles(rows, terms, (weights * scales[rows]).astype(np.float32), _centred(meanings.astype(np.float32)))
+    weights = (weights * scales[rows]).astype(np.float32)
+    return Profiles(rows, terms, weights, _centred(meanings.astype(np.float32)), hashes)
 
 
 def _rarities(sketches: Sequence[Sketch], rows: Indices, terms: Indices) -> Vectors:

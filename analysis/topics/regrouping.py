@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from analysis.topics.clustering import find_clusters, rows_by
 from analysis.topics.continuity import inherit_topics, postponed_moves
-from analysis.topics.judging import judge_groups
+from analysis.topics.judging import Reader, judge_groups
 from analysis.topics.model import Member, Membership
 from analysis.topics.profiles import Profiles, profile_sketches
 
@@ -27,6 +27,7 @@ Nearby = Callable[[float], list[Member]]
 class Grouping:
     """What a run has decided so far: where discussions belong, and which topics are coherent."""
 
+    read: Reader
     memberships: dict[int, Membership] = field(default_factory=dict)
     verdicts: dict[int, bool] = field(default_factory=dict)
 
@@ -65,8 +66,9 @@ class Grouping:
         self.memberships |= {window[row].discussion: _placed(window[row], topics[row], window[-1]) for row in rows}
         touched = {topics[row] for row in rows} | {window[row].topic for row in rows}
         touched -= {member.topic for member in lent}
-        groups = rows_by([*topics, *(member.topic for member in around)])
-        self.verdicts |= judge_groups({topic: group for topic, group in groups.items() if topic in touched}, profiles)
+        standing = [*topics, *(member.topic for member in around)]
+        groups = rows_by(topic if topic in touched else None for topic in standing)
+        self.verdicts |= judge_groups(groups, members, profiles, self.read)
 
 
 def _choose_topics(members: list[Member], size: int, profiles: Profiles, fresh_ids: Iterator[int]) -> list[int | None]:

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
+from numpy.typing import NDArray
 
 from analysis.embedding import Vectors, token_sums
 from analysis.languages.detection import DEFAULT, detect
@@ -29,7 +30,8 @@ MOST_TERMS = 80
 DIMENSIONS = 128
 # A word this common in general use (Zipf scale) says nothing; one too rare to be listed has a rarity of one.
 COMMONPLACE = 6.5
-# Talk whose terms add up to less rarity is chatter. "Deploy failed" passes; "Happy Friday" does not.
+# Talk whose terms add up to less rarity is chatter. It takes two rare words or four everyday ones.
+# Reading all the talk near this line in three months found almost nothing of substance below it.
 LEAST_SUBSTANCE = 1.6
 # An English embedding of unknown words only tells which language they are in.
 LEAST_ENGLISH = 0.5
@@ -51,12 +53,26 @@ class _Reading(NamedTuple):
 
 def sketch_talks(talks: Sequence[Talk]) -> list[Sketch | None]:
     """One sketch for each talk, or None for chatter: greetings, thanks, emoji and posts that only bots made."""
-    spoken = [[post for post in talk if post.is_talk] for talk in talks]
+    spoken = list(map(_spoken, talks))
     readings = [_read(talk) for talk in spoken]
     spellings = list(dict.fromkeys(word for one in readings if one and _is_english(one) for word in one.spellings))
     rows = {word: row for row, word in enumerate(spellings)}
     vectors = _word_vectors(spellings)
     return [reading and _sketch(talk, reading, vectors, rows) for talk, reading in zip(spoken, readings, strict=True)]
+
+
+def spell_terms(talks: Sequence[Talk]) -> dict[int, str]:
+    """A word for each hash in the sketches of `talks`."""
+    readings = filter(None, (_read(_spoken(talk)) for talk in talks))
+    return {term.hash: word for one in readings for term, word in zip(one.terms, one.spellings, strict=True)}
+
+
+def term_hashes(sketches: Sequence[Sketch]) -> NDArray[np.uint32]:
+    return np.frombuffer(b"".join(sketch.terms for sketch in sketches), "<u4")
+
+
+def _spoken(talk: Talk) -> Talk:
+    return [post for post in talk if post.is_talk]
 
 
 def _read(talk: Talk) -> _Reading | None:

@@ -28,7 +28,7 @@ BATCH = 1_000
 def group_discussions(workspace: Workspace) -> None:
     """Work off the queue. The topics in service change only at the very end, all at once."""
     db = workspace.db
-    grouping = Grouping(dict.fromkeys(_sketch_queued(workspace), CHATTER))
+    grouping = Grouping(workspace.talks, dict.fromkeys(_sketch_queued(workspace), CHATTER))
     waiting = waiting_discussions(db)
     for _ in progress(_regroup_channels(db, grouping, waiting), "Grouping", "discussions", len(waiting)):
         pass

@@ -255,9 +255,10 @@ def test_a_channel_that_turns_private_stops_shaping_public_topics(workspace):
 
 
 def test_a_channel_that_turns_public_shares_its_topics(workspace):
+    add(workspace, threads(chats_on(["postgres", "invoice"]), "C2"))
     add(workspace, threads(chats_on(["hiring"]), "G1") + threads(chats_on(["hiring"], each=1, seed=1)))
     (hiring,) = set(placed(workspace, "G1").values())
     assert set(placed(workspace, "C1").values()) == {None}
     save_channel(workspace.db, Channel("G1", "g1"), Standing.MEMBER)
     group_discussions(workspace)
-    assert set(placed(workspace).values()) == {hiring}
+    assert set(placed(workspace, "C1", "G1").values()) == {hiring}
