@@ -10,7 +10,7 @@ from analysis.labels.weighing import Term
 from analysis.languages.stop_words import is_vague
 
 KEYWORDS = 12
-# In one list of topics, a word that an earlier topic shows falls back this many places: it tells them apart less.
+# In one list of topics, a word that a topic just above shows falls back this many places: it tells them apart less.
 SETBACK = 14
 # The weightiest terms lead whatever their company. With the next few they set the theme that the rest must fit.
 LEADING = 2
@@ -44,8 +44,11 @@ def rank_keywords(spread: Spread, terms: Mapping[str, Term], elsewhere: Elsewher
         del bonds[best]
         for key in company.met_by(best, bonds):
             bonds[key] += company.bond(best, key)
-    ranked = [*chosen, *sorted(bonds, key=fit, reverse=True)]
-    return _without_plurals(terms[key].spelling for key in ranked)[: KEYWORDS + SETBACK]
+    rest = sorted(bonds, key=fit, reverse=True)
+    # Spare words stand in for repeated ones, so a weak word is no spare.
+    spares = (key for key in rest[KEYWORDS - THEME :] if merits[key] > 0)
+    ranked = (terms[key].spelling for key in (*chosen, *rest[: KEYWORDS - THEME], *spares))
+    return _without_plurals(ranked)[: KEYWORDS + SETBACK]
 
 
 def _without_plurals(spellings: Iterable[str]) -> tuple[str, ...]:
@@ -57,7 +60,7 @@ def _without_plurals(spellings: Iterable[str]) -> tuple[str, ...]:
 
 
 def choose_keywords(ranked: Sequence[str], shown: Container[str]) -> tuple[str, ...]:
-    """`shown` holds the keywords of earlier topics, in lower case."""
+    """`shown` holds the keywords of the topics just above, in lower case."""
 
     def place(index: int) -> float:
         return index + SETBACK + 0.5 if index >= LEADING and ranked[index].lower() in shown else index

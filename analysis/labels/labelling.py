@@ -13,6 +13,8 @@ from analysis.model import Label, Talk
 
 # For talk that is nothing but greetings, links or code.
 UNTITLED = Title("Untitled", frozenset())
+# About a screenful. Further apart, a repeated keyword confuses nobody.
+TOPICS_IN_VIEW = 24
 
 
 class Draft(NamedTuple):
@@ -45,12 +47,10 @@ class Labeller:
 
 def finish(drafts: Iterable[Draft]) -> list[Label]:
     """Labels for topics that are listed together, most important first."""
-    labels = []
-    shown: set[str] = set()
+    labels: list[Label] = []
     for draft in drafts:
-        keywords = choose_keywords(draft.keywords, shown)
-        shown.update(map(str.lower, keywords))
-        labels.append(Label(draft.titles[0].text, keywords))
+        shown = {keyword.lower() for label in labels[-TOPICS_IN_VIEW:] for keyword in label.keywords}
+        labels.append(Label(draft.titles[0].text, choose_keywords(draft.keywords, shown)))
     return labels
 
 

@@ -1,10 +1,10 @@
 """Prepares messages for labelling, keeping each word's spelling beside the form under which it is counted."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import reduce
-from itertools import compress
+from itertools import chain, compress
 from operator import and_
 from typing import NamedTuple
 
@@ -79,6 +79,9 @@ class Background:
         self.holders = holders(reading.terms for reading in self.readings.values())
         self._places = {key: index for index, key in enumerate(self.readings)}
         self._size = sum(len(reading.terms) for reading in self.readings.values())
+        self._capitals: dict[str, dict[str, int]] = defaultdict(dict)
+        for word, count in Counter(chain.from_iterable(each.written for each in self.readings.values())).items():
+            self._capitals[word.lower()][word] = count
 
     def talks_holding(self, terms: frozenset[str]) -> list[int]:
         bits = reduce(and_, (self.holders.get(term, 0) for term in terms)) if terms else 0
@@ -87,13 +90,16 @@ class Background:
     def apart_from(self, discussions: Sequence[Discussion]) -> "Elsewhere":
         own = {_key(reading.post) for discussion in discussions for reading in discussion} & self._places.keys()
         messages = (1 << len(self._places)) - 1 - sum(1 << self._places[key] for key in own)
-        return Elsewhere(self.holders, messages, self._size - sum(len(self.readings[key].terms) for key in own))
+        return Elsewhere(
+            self.holders, self._capitals, messages, self._size - sum(len(self.readings[key].terms) for key in own)
+        )
 
 
 class Elsewhere(NamedTuple):
     """The background without one topic's own messages."""
 
     all_holders: Mapping[str, int]
+    capitals: Mapping[str, Mapping[str, int]]  # how often each lower-case word is typed in each way
     messages: int  # a bit for each
     size: int  # in terms
 

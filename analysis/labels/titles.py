@@ -16,6 +16,7 @@ from analysis.labels.weighing import Term
 # These were set by reading titles, on English and Japanese workspaces.
 ANCHORS = 3  # a title holds one of the topic's weightiest terms
 ANCHORS_IN_ONE_THREAD = 5  # which may have wandered from its subject
+ONE_THREAD = 0.75  # of the say in a topic
 OPENING_WEIGHT = 2.5  # a phrase in the message that opens a discussion counts as this many
 # By number of terms. A lone word seldom says enough, and a long phrase is seldom true of every discussion.
 LENGTH_APPEAL = (0, 0.35, 1.0, 0.92, 0.72)
@@ -26,9 +27,8 @@ USE_POWER = 0.25
 FITNESS_POWER = 0.4
 OPENING_APPEAL = 1.0  # for the words in which the subject was raised, above all when the topic is one long thread
 PLURAL_APPEAL = 8  # "Blog posts" heads a list better than "Blog post"
-LONGEST_COMMAND = (
-    4  # an unlisted word this short, such as "npm", or one that begins "vim-lsp", is a name that has no capital
-)
+# An unlisted word this short ("npm"), or before a hyphen ("git-lfs"), is a name that has no capital.
+LONGEST_COMMAND = 4
 
 _PLAIN_WORD = re.compile(r"(?<![-._A-Za-z0-9])[A-Za-z][A-Za-z0-9]+(?![-._A-Za-z0-9])")
 _FIRST_WORD = re.compile(r"[^\W\d_\u3000-\U0010ffff]+(?=[ -]|$)")
@@ -54,7 +54,7 @@ class _Candidate:
 
 def best_titles(spread: Spread, terms: Mapping[str, Term], names: frozenset[str]) -> list[Title]:
     """The best and the runner-up. Empty when the topic has no terms."""
-    anchors = islice(terms, ANCHORS_IN_ONE_THREAD if max(spread.says, default=0) > 3 / 4 else ANCHORS)
+    anchors = islice(terms, ANCHORS_IN_ONE_THREAD if max(spread.says, default=0) > ONE_THREAD else ANCHORS)
     candidates = _candidates(spread, frozenset(anchors))
     allowed = (key for key in candidates if names.isdisjoint(key) and len(set(key)) == len(key))
     best = nlargest(2, allowed, key=lambda key: _score(key, candidates[key], spread, terms))

@@ -52,6 +52,8 @@ def weigh_terms(spread: Spread, elsewhere: Elsewhere, names: frozenset[str]) -> 
     weighed = {}
     for term, (spelling, language) in _spellings(spread.discussions, (term for _, term in likely[:SHORTLIST])).items():
         zipf = frequency(spelling, language)
+        if zipf < RAREST_EXPECTED and spelling[1:].islower():  # jargon: others may have troubled to type "GraphQL"
+            spelling = usual_spelling(Counter([spelling]) + Counter(elsewhere.capitals.get(spelling.lower(), {})))
         times = lift(term, zipf)
         weighed[term] = Term(spelling, zipf, times, weight(term, times) * _naming_power(spelling, language, zipf))
     return dict(sorted(weighed.items(), key=lambda item: (-item[1].weight, item[0])))

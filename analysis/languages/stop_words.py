@@ -104,7 +104,8 @@ _VAGUE = """
     non pre sub ish ness masked deal deals sorts tens dozen dozens hundred hundreds thousand thousands millions ton tons
     面倒 発生 解決 関係 関連 名前 時間 参考 情報 質問 原因 状況 正直 単純 複雑 意外 不思議 流石 有名 期待 記憶 人間 世界
     時点 対象 用意 特定 複数 直接 手元 前提 全体 別途 固有 専用 自己 判断 方針 想定 印象 雰囲気 最新 有効 追加 変更 指定
-    挙動 動作 納得 同士 申し訳 最悪 想像 意見 両方 任意 特徴 雑 某 イメージ タイミング レベル パターン ケース ネタ ベース
+    挙動 動作 納得 同士
+    申し訳 最悪 想像 意見 両方 任意 特徴 雑 某 イメージ タイミング レベル パターン ケース ネタ ベース
     情况 方式 方法 时间 内容 原因 部分 方面 完成 出现 发现 开始 解决 处理 相关 主要 重要 不同 建议
 """
 _VAGUE_WORDS = frozenset(_VAGUE.split())

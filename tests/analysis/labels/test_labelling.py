@@ -176,3 +176,7 @@ def test_topics_listed_together_share_their_leading_words_but_few_others():
 def test_a_thread_that_wanders_keeps_the_words_it_was_raised_in():
     drift = ["ben: the coffee grinder again", "cy: scanner is dead", "ana: which badge?", "ben: my coffee grinder"]
     assert label(talk("ana: the badge scanner is down", *drift, "cy: that coffee grinder")).title == "Badge scanner"
+
+
+def test_capitals_are_learned_from_the_rest_of_the_talk():
+    assert label(talk("ana: the graphql schema"), background=[talk("ben: is GraphQL up?")]).title == "GraphQL schema"
