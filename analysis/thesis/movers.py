@@ -54,7 +54,7 @@ class WordMovers:
         """From each message's nearest term to every term: found once for a message, and not for each pair."""
         used = np.unique(np.concatenate(messages))
         cosines = self.vectors[used] @ self.vectors.T
-        return 1 - np.array([cosines[used.searchsorted(terms)].max(axis=0) for terms in messages])
+        return np.array([1 - cosines[used.searchsorted(terms)].max(axis=0) for terms in messages])
 
 
 class BlendedMovers:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from analysis.thesis.methods import METHODS
 from bot.evaluation.discussions import Comparison, Result, Score
+from bot.evaluation.plots import Panel, save_plot
 from bot.evaluation.tables import table
 
 MEASURES = {
@@ -68,9 +69,6 @@ def _score_json(score: Score) -> dict[str, object]:
 
 
 def save_plots(comparison: Comparison, folder: Path) -> list[Path]:
-    # Matplotlib is slow to import, and most runs draw nothing.
-    from bot.evaluation.plots import Panel, save_plot
-
     def panel(measure: str, results: Sequence[Result], title: str = "") -> Panel:
         lines = {r.name: [(score.clusters, getattr(score.agreement, measure)) for score in r.curve] for r in results}
         return Panel("Discussions found", MEASURES[measure], lines, title)
