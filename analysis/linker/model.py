@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from safetensors.numpy import load_file, save_file
+from safetensors.numpy import load_file, save
 
 from analysis.linker.lexicon import Lexicon
 from analysis.linker.network import Floats, Network
@@ -25,7 +25,7 @@ def save_model(model: Model, path: Path) -> None:
     for stage, network in (("replies", model.replies), ("choices", model.choices)):
         arrays |= {f"{stage}.weights.{depth}": array for depth, array in enumerate(network.weights)}
         arrays |= {f"{stage}.biases.{depth}": array for depth, array in enumerate(network.biases)}
-    save_file({name: np.ascontiguousarray(array) for name, array in arrays.items()}, path)
+    path.write_bytes(save({name: np.ascontiguousarray(array) for name, array in arrays.items()}))
 
 
 @cache

@@ -26,7 +26,7 @@ class Lesson:
         self.reading: Reading = read(scene.talk, without_words(lexicon) if scene.is_foreign else lexicon)
         self.is_labelled = np.array([post.ts in scene.labels for post in scene.talk])
         self.labels = numbered([scene.labels.get(post.ts) or f"alone {post.ts}" for post in scene.talk])
-        self.taught = np.flatnonzero([post.ts in scene.taught and not post.thread for post in scene.talk])
+        self.taught = np.array(scene.questions(), dtype=np.intp)
         self.is_first = np.zeros(len(scene.talk), dtype=bool)
         self.is_first[np.unique(self.labels, return_index=True)[1]] = True
         self.takes_part = np.zeros((self.labels.max() + 1, self.reading.authors.max() + 1), dtype=bool)

@@ -12,6 +12,7 @@ from bot.progress import progress
 BATCH = 128
 PEAK_RATE = 0.004
 DECAY = 0.05
+NEGLIGIBLE = 0.001
 
 
 @dataclass(frozen=True)
@@ -67,10 +68,13 @@ def _slopes(network: Network, examples: Examples, batch: np.ndarray) -> tuple[li
         values += bias
         layers.append(np.maximum(values, 0, out=values))
     scores = (layers[-1] @ network.weights[-1]).reshape(allowed.shape)
-    error = (_softmax(scores, allowed) - _softmax(scores, allowed & right)).reshape(-1, 1) / len(batch)
+    error = _softmax(scores, allowed) - _softmax(scores, allowed & right)
     # Most candidates are soon ruled out, and leaving them out of the backward pass halves the work.
-    live = np.flatnonzero(np.abs(error) > 1e-3 / len(batch))
-    error, slopes, bias_slopes = error[live], [], []
+    # What is left must still sum to zero, or all scores drift upwards together.
+    error[np.abs(error) < NEGLIGIBLE] = 0
+    error[np.arange(len(batch)), np.abs(error).argmax(axis=1)] -= error.sum(axis=1)
+    live = np.flatnonzero(error)
+    error, slopes, bias_slopes = error.reshape(-1, 1)[live] / len(batch), [], []
     for depth in reversed(range(len(layers))):
         layer = layers[depth][live]
         slopes.append(layer.T @ error)

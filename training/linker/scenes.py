@@ -22,6 +22,10 @@ class Scene:
     taught: frozenset[str]  # the messages whose links are learned; the rest are context
     is_foreign: bool = False  # read without the lexicon, like a language that it does not hold
 
+    def questions(self) -> list[int]:
+        """The places of the taught messages whose link a thread does not give away."""
+        return [index for index, post in enumerate(self.talk) if post.ts in self.taught and not post.thread]
+
     def discussions(self) -> dict[str, list[Post]]:
         found = defaultdict(list)
         for post in self.talk:
