@@ -5,8 +5,8 @@ import textwrap
 import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from importlib.metadata import distribution
 from io import BytesIO
+from typing import cast
 
 from PIL import Image, ImageDraw, ImageFont
 from PIL.ImageFont import FreeTypeFont
@@ -20,8 +20,11 @@ _OVERSAMPLING = 2
 _TYPE_SIZES = range(40, 13, -2)
 _MAX_LINES = 4
 _PAPER, _INK = "#fbfaf7", "#1d2127"
-# Where Linux, macOS and Windows keep Japanese glyphs. Pillow looks for them in the system's font folders.
-_SYSTEM_FONTS = ("NotoSansCJK-Bold.ttc", "NotoSansCJK-Regular.ttc", "Hiragino Sans GB.ttc", "YuGothB.ttc")
+# The usual fonts of Linux, macOS and Windows, European before Japanese. Pillow looks in the system's font folders.
+_SYSTEM_FONTS = (
+    *("DejaVuSans-Bold.ttf", "NotoSans-Bold.ttf", "LiberationSans-Bold.ttf", "Arial Bold.ttf", "arialbd.ttf"),
+    *("NotoSansCJK-Bold.ttc", "NotoSansCJK-Regular.ttc", "Hiragino Sans GB.ttc", "YuGothB.ttc"),
+)
 _NO_SUCH_CHARACTER = "\U0010ffff"
 
 
@@ -87,11 +90,10 @@ def can_write(font: FreeTypeFont, text: str) -> bool:
 
 
 def _fonts() -> Iterator[FreeTypeFont]:
-    bundled = distribution("matplotlib").locate_file("matplotlib/mpl-data/fonts/ttf/DejaVuSans-Bold.ttf")
-    yield ImageFont.truetype(str(bundled), 24)
     for name in _SYSTEM_FONTS:
         with suppress(OSError):
             yield ImageFont.truetype(name, 24)
+    yield cast(FreeTypeFont, ImageFont.load_default(24))  # Pillow's own, which is enough for English
 
 
 def _colour(number: int, lightness: float) -> tuple[int, ...]:

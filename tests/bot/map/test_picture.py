@@ -20,8 +20,8 @@ def test_circles_have_areas_in_proportion_to_their_discussions():
     assert large / small == pytest.approx(4, rel=0.1)
 
 
-def test_titles_are_written_in_their_circles():
-    assert week_picture([("Päivitys", 3)]) != week_picture([("Обновление", 3)]) != week_picture([("", 3)])
+def test_titles_are_written_in_their_circles_with_no_font_installed(no_system_fonts):
+    assert week_picture([("Upgrade", 3)]) != week_picture([("Billing", 3)]) != week_picture([("", 3)])
 
 
 @pytest.mark.skipif("sys.platform != 'linux'", reason="only there can the system's fonts be hidden")
