@@ -62,7 +62,8 @@ class Judge(NamedTuple):
             features = dict(zip(COUNT_FEATURES + WORD_FEATURES, row, strict=True))
             is_familiar = features["unfamiliar"] <= MAX_UNFAMILIAR
             has_evidence = is_familiar and _counts_tell(features, blocks)
-            verdicts.append(_verdict(full if is_familiar else counted, has_evidence, features))
+            probability = full if is_familiar else counted
+            verdicts.append(Verdict(probability >= 0.5 or not has_evidence, probability, has_evidence, features))
         return verdicts
 
 
@@ -80,23 +81,7 @@ def judge_topics(
         for batch in batches
         for verdict in judge.verdicts(gather_evidence(batch, reference, judge.lexicon), reference.blocks(BLOCK_TOKENS))
     )
-    return [next(verdicts) if len(head) > 1 else _no_pairs(COUNT_FEATURES + WORD_FEATURES) for head in heads]
-
-
-def judge_tokens(topics: Sequence[Sequence[int]], documents: Iterable[Sequence[int]]) -> list[Verdict]:
-    """Judge topics known only by their words' hashes, from co-occurrence alone. It agrees with people less often."""
-    heads = [list(map(str, dict.fromkeys(topic)))[:TOP_WORDS] for topic in topics]
-    reference = index_reference(heads, documents, lambda token: [int(token)])
-    verdicts = []
-    for counts in reference.in_blocks(heads, BLOCK_TOKENS):
-        if len(counts.joint) < 2:
-            verdicts.append(_no_pairs(COUNT_FEATURES))
-            continue
-        row = np.array([count_evidence(counts)])
-        features = dict(zip(COUNT_FEATURES, row[0].tolist(), strict=True))
-        probability = shipped_judge().counts_only.probabilities(row).item()
-        verdicts.append(_verdict(probability, _counts_tell(features, counts.total), features))
-    return verdicts
+    return [next(verdicts) if len(head) > 1 else _no_pairs() for head in heads]
 
 
 def gather_evidence(topics: Sequence[Sequence[str]], reference: Reference, lexicon: Lexicon) -> Floats:
@@ -120,9 +105,5 @@ def _counts_tell(features: dict[str, float], blocks: int) -> bool:
     return is_large_enough and features["attested"] >= MIN_ATTESTED
 
 
-def _verdict(probability: float, has_evidence: bool, features: dict[str, float]) -> Verdict:
-    return Verdict(probability >= 0.5 or not has_evidence, probability, has_evidence, features)
-
-
-def _no_pairs(names: Sequence[str]) -> Verdict:
-    return _verdict(0.5, False, dict.fromkeys(names, 0.0))
+def _no_pairs() -> Verdict:
+    return Verdict(True, 0.5, False, dict.fromkeys(COUNT_FEATURES + WORD_FEATURES, 0.0))

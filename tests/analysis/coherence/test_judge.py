@@ -6,7 +6,7 @@ from zlib import crc32
 import numpy as np
 import pytest
 
-from analysis.coherence.judge import judge_tokens, judge_topics
+from analysis.coherence.judge import judge_topics
 from analysis.words import terms, words
 
 SUBJECTS = [
@@ -80,8 +80,6 @@ def test_documents_may_be_hashes_of_stems(documents):
 
     reference = [hashed(" ".join(document)) for document in documents]
     assert [verdict.coherent for verdict in judge_topics([MUSIC, MIXED], reference, hashed)] == [True, False]
-    good, bad = judge_tokens([hashed(" ".join(topic)) for topic in (MUSIC, MIXED)], reference)
-    assert (good.coherent, bad.coherent) == (True, False)
 
 
 def test_no_topics_give_no_verdicts():
