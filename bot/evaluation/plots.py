@@ -76,7 +76,8 @@ def _draw(pen: ImageDraw.ImageDraw, panel: Panel, names: list[str]) -> None:
 
 
 def _curve(pen: ImageDraw.ImageDraw, points: list[Point], style: int) -> None:
-    pen.line(points, _COLOURS[style], 4, "curve")
+    if len(points) > 1:
+        pen.line(points, _COLOURS[style], 4, "curve")
     for point in points if len(points) <= MAX_MARKERS else []:
         pen.regular_polygon((*point, 8 if len(points) > 1 else 13), *_SIDES_AND_TURNS[style], _COLOURS[style])
 
