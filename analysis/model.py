@@ -68,6 +68,7 @@ class Activity(NamedTuple):
     last: float
     messages: int
     people: tuple[str, ...]
+    awaits_topic: bool = False
 
 
 @dataclass(frozen=True)

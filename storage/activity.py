@@ -9,7 +9,7 @@ from storage.database import Database, as_list
 from storage.messages import COLUMNS
 
 _ACTIVITY = """
-    SELECT active.discussion, channel, topics.id, coalesce(is_chatter, 0), CAST(root AS REAL), first, last, size, people
+    SELECT active.discussion, channel, topics.id, is_chatter, CAST(root AS REAL), first, last, size, people
     FROM (
         SELECT discussion, min(time) AS first, max(time) AS last, count(*) AS size,
             group_concat(speaker, char(31)) AS people
@@ -38,7 +38,8 @@ def whole_discussions(db: Database, channels: Iterable[str], discussions: Iterab
 def _activities(db: Database, query: str, parameters: tuple[str | float, ...]) -> Iterator[Activity]:
     for discussion, channel, topic, is_chatter, began, first, last, size, speakers in db.execute(query, parameters):
         people = tuple(sorted(map(intern, filter(None, set(speakers.split("\x1f"))))))
-        yield Activity(discussion, intern(channel), topic, bool(is_chatter), began, first, last, size, people)
+        awaits = is_chatter is None
+        yield Activity(discussion, intern(channel), topic, bool(is_chatter), began, first, last, size, people, awaits)
 
 
 def discussion_messages(db: Database, discussions: Iterable[int]) -> dict[int, list[Message]]:

@@ -97,6 +97,9 @@ class Sync:
             if self._is_pass_open:
                 remember(self._db, "last_sync", time.time())
                 self._is_pass_open = False
+        if not any(busy):
+            # What a backfill brought should not wait for the timer to get its topics.
+            remember(self._db, "analysis_wanted", time.time())
         return any(busy)
 
     @property

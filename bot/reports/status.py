@@ -71,7 +71,7 @@ def status(workspace: Workspace, channels: frozenset[str], now: float) -> Status
     )
 
 
-def gaps(workspace: Workspace, channels: Iterable[str], period: Period) -> str | None:
+def gaps(workspace: Workspace, channels: Iterable[str], period: Period, *, is_behind: bool = False) -> str | None:
     """Why an answer about these channels may be incomplete, if it may."""
     channels, states = list(channels), coverage(workspace.db)
     joined = all_channels(workspace.db, Standing.MEMBER)
@@ -84,7 +84,8 @@ def gaps(workspace: Workspace, channels: Iterable[str], period: Period) -> str |
         ],
     }
     said = [f"{cause} {_named(workspace, ids)}" for cause, ids in causes.items() if ids]
-    if awaiting_analysis(workspace.db, channels, period.start, period.end, NOTABLE_BACKLOG) == NOTABLE_BACKLOG:
+    unlinked = awaiting_analysis(workspace.db, channels, period.start, period.end, NOTABLE_BACKLOG)
+    if is_behind or unlinked == NOTABLE_BACKLOG:
         said.append("some messages have yet to be analysed")
     return f"This may be incomplete: {'; '.join(said)}." if said else None
 

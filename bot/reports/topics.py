@@ -11,7 +11,7 @@ from analysis.ranking import Topic, rank_discussions, rank_topics
 from bot.audience import Audience
 from bot.reports.cards import Card, cards
 from bot.reports.labels import labels_for
-from bot.reports.status import gaps
+from bot.reports.status import NOTABLE_BACKLOG, gaps
 from bot.workspace import Workspace
 from storage.activity import active_discussions, latest_in_topics, topic_sizes, whole_discussions
 from storage.corrections import corrections_in_force
@@ -54,7 +54,10 @@ class Overview:
 
     @property
     def gaps(self) -> str | None:
-        return gaps(self.workspace, self.channels, self.period)
+        awaiting = sum(each.messages for each in self.activities if each.awaits_topic)
+        # A busy workspace always has a few discussions that began since topics were last brought up to date.
+        is_behind = awaiting >= max(NOTABLE_BACKLOG, sum(each.messages for each in self.activities) / 10)
+        return gaps(self.workspace, self.channels, self.period, is_behind=is_behind)
 
     def labels(self, topics: Iterable[int]) -> dict[int, Label]:
         """Worked out on each call, from this audience's messages alone. A name that someone gave comes first."""

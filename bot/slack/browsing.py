@@ -73,9 +73,8 @@ def catch_up_screen(request: Request, state: State) -> Reply:
     news = catch_up(found, reader.id)
     if not news.involved and not news.rest:
         return _answer(notice(f"I have no discussions in your channels for {found.period.name}."), found)
-    facts = dotted(
-        counted(len(news.involved) + len(news.rest), "discussion"), f"{len(news.involved):,} with you, first"
-    )
+    yours = f"yours first ({len(news.involved):,})" if news.involved and news.rest else None
+    facts = dotted(counted(len(news.involved) + len(news.rest), "discussion"), yours)
     head = [header(f"Catch up: {found.period.name}"), context(facts)]
     marks = {each.discussion: "continued" for each in news.rest if each.began < found.period.start}
     marks |= {each.discussion: "*with you*" for each in news.involved}

@@ -25,7 +25,7 @@ def _channel_differences(channel, db):
     query = "SELECT ts, author, thread, text FROM messages WHERE channel = ? AND kind != 'deleted'"
     ours = {ts: tuple(rest) for ts, *rest in db.execute(query, (channel.id,))}
     theirs = {
-        ts: (record.get("user"), None if record.get("thread_ts") == ts else record.get("thread_ts"), record["text"])
+        ts: (record.get("user", ""), None if record.get("thread_ts") == ts else record.get("thread_ts"), record["text"])
         for ts, record in channel.history.records.items()
         if record.get("subtype") != "tombstone"
     }

@@ -14,7 +14,7 @@ from bot.settings import Settings
 from bot.slack.client import SLACK_ERRORS, patient_client, posting_client
 from storage.channels import Standing, all_channels
 from storage.database import opened
-from storage.facts import recall
+from storage.facts import recall, time_of
 from storage.messages import save_messages
 from storage.people import display_names
 from storage.privacy import forget_channel, forget_person
@@ -401,3 +401,11 @@ def test_a_revoked_token_is_recorded_until_it_works_again(slack, db, run):
     slack.revoked = False
     run()
     assert recall(db, "revoked") is None
+
+
+def test_topics_are_asked_for_when_the_backfill_ends(slack, db, run, general):
+    fill(slack, general, 450)
+    called = []
+    slack.after_call = lambda _: called.append(time.time())
+    run()
+    assert time_of(db, "last_sync") < called[-1] < time_of(db, "analysis_wanted")

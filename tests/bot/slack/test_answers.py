@@ -7,11 +7,13 @@ import pytest
 
 from analysis.model import DAY
 from bot.permalinks import permalink
+from bot.pipeline.run import analyse
 from bot.sample import SAMPLE_MESSAGE
 from bot.slack.client import impatient_client
 from bot.slack.home import blank_old_homes
+from storage.stale import Step
 from tests.fake_slack import ADDRESS, pings
-from tests.office import ENGINEERING, GENERAL, KOFI, MAYA, PRIYA, SUPPORT, TOMAS, moved, sample_ts
+from tests.office import ENGINEERING, GENERAL, KOFI, MAYA, PRIYA, SUPPORT, TOMAS, load_sample, moved, sample_ts
 
 SAML = moved(SAMPLE_MESSAGE[1])
 
@@ -219,3 +221,12 @@ def test_the_map_is_sent_by_direct_message_with_openers_only(office):
     assert "sent you the map" in office.ask("map all").text
     (file,) = office.slack.files.values()
     assert b"write SAML ourselves" in file["content"] and b"minefield" not in file["content"]
+
+
+def test_an_answer_says_that_it_is_incomplete_until_the_backfill_has_its_topics(empty_office, tmp_path):
+    load_sample(empty_office.slack, tmp_path / "sample")
+    empty_office.sync()
+    for steps, is_complete in (((), False), (Step, True)):
+        with empty_office.workspace() as workspace:
+            analyse(workspace, *steps)
+        assert ("yet to be analysed" not in empty_office.ask("30d").text) == is_complete
