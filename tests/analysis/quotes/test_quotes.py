@@ -18,6 +18,7 @@ ANSWER = "Run the vault script with the renew flag and restart the gateway."
     ("text", "sentence"),
     [
         (f"Hi all! {QUESTION} Thanks in advance.", QUESTION),
+        (f"ok, everyone, {QUESTION}", QUESTION),
         (f"Hey folks, quick question: {QUESTION}", QUESTION),
         (f"Sorry if this is the wrong channel for security matters.\n{QUESTION}", QUESTION),
         (f"We moved the billing service last week. {QUESTION}", QUESTION),
@@ -41,7 +42,7 @@ def test_opening_is_the_sentence_that_names_the_subject(text, sentence):
     assert opening(talk(f"ana: {text}", "ben: The parser library handles unicode input badly.")).sentence == sentence
 
 
-@pytest.mark.parametrize("first", ["ana: Hi all", "ana: ", "ana: quick question"])
+@pytest.mark.parametrize("first", ["ana: Hi all", "ana: ", "ana: quick question", "ana: Hey all, quick query"])
 def test_opening_looks_past_a_first_post_that_says_nothing(first):
     posts = talk(first, f"ana: {QUESTION}")
     assert opening(posts) == (posts[1], QUESTION)
