@@ -33,3 +33,6 @@ def import_(source: Path, private: bool, db: Path | None) -> None:
         say(f"Records skipped for having no ts: {export.records_without_ts:,}.")
     if export.private_left_out:
         say(f"Private channels left out: {export.private_left_out:,}. Add --private to load them.")
+    if export.unlisted_folders:
+        names = ", ".join(sorted(export.unlisted_folders))
+        say(f"Not listed in channels.json, so shown on the command line and never in Slack: {names}.")

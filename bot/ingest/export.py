@@ -25,6 +25,7 @@ class Export:
     people: dict[str, Person] = field(default_factory=dict)  # grows as days are read
     private_left_out: int = 0
     records_without_ts: int = 0
+    unlisted_folders: list[str] = field(default_factory=list)
 
     def read_day(self, channel: str, file: File) -> list[Message]:
         messages = []
@@ -85,6 +86,8 @@ def _add_workspace(
         name = parts[-1]
         if parts[:-1] != root or name in direct or (name not in by_folder and _DIRECT_FOLDER.fullmatch(name)):
             continue
+        if name not in by_folder:
+            export.unlisted_folders.append(name)
         channel = by_folder.get(name) or _stand_in(name)
         if private or not channel.is_private:
             export.channels[channel.id] = channel

@@ -282,3 +282,9 @@ def test_any_record_is_stored_or_refused_by_name(workspace, fields):
 def test_real_exports_import_whole(shared, topicbot, name, count):
     topicbot("import", shared / "data" / "exports" / f"{name}.zip")
     assert json.loads(topicbot("status", "--json").out)["messages"] == count
+
+
+def test_a_folder_that_is_not_listed_is_named(topicbot, tmp_path):
+    days = {f"{folder}/2020-01-01.json": [record("1577836800.000100")] for folder in ("general", "renamed")}
+    out = topicbot("import", write_zip(tmp_path / "export.zip", {"channels.json": [GENERAL], **days})).out
+    assert "from 2 channels" in out and out.endswith("never in Slack: renamed.\n")
