@@ -14,7 +14,7 @@ compare() {
     topicbot discussions all --json --db "$scratch/$1.db" >"$scratch/found.jsonl"
     echo "$1 linker $(score "$1")"
     for seconds in ${GAPS-60 600 3600}; do
-        python "$shared/tools/gap_discussions.py" "$scratch/$1.zip" "$seconds" >"$scratch/found.jsonl"
+        python -m training.linker.baseline "$scratch/$1.zip" "$seconds" >"$scratch/found.jsonl"
         echo "$1 silence-$seconds $(score "$1")"
     done
 }
