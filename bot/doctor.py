@@ -41,7 +41,8 @@ LEAST_FREE_BYTES = 200 * 2**20
 
 def note_missing_scopes(db: Database, client: WebClient) -> list[str]:
     headers = {name.lower(): value for name, value in client.auth_test().headers.items()}
-    missing = sorted(SCOPES - set(headers.get("x-oauth-scopes", "").replace(",", " ").split()))
+    granted = headers.get("x-oauth-scopes")  # a proxy may drop it, which says nothing of the scopes
+    missing = [] if granted is None else sorted(SCOPES - set(granted.replace(",", " ").split()))
     remember(db, "missing_scopes", " ".join(missing))
     return missing
 
@@ -111,7 +112,7 @@ def _bot_token(workspace: Workspace) -> str:
 def _scopes(workspace: Workspace) -> str:
     if missing := note_missing_scopes(workspace.db, impatient_client(workspace.settings)):
         raise InputError(f"Scopes are missing: {', '.join(missing)}. Add them under OAuth & Permissions and reinstall.")
-    return "The app has every scope that it needs."
+    return "Slack reports no scope missing."
 
 
 def _channels(workspace: Workspace) -> str:

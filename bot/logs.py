@@ -34,7 +34,7 @@ class _Discreet(logging.Formatter):
 
 def cause(error: BaseException) -> str:
     if isinstance(error, SlackApiError):
-        return f"Slack answered {error_code(error)}"
+        return f"Slack answered {error.response.api_url.rpartition('/')[2]} with {error_code(error)}"
     if isinstance(error, InputError | OSError | sqlite3.OperationalError):
         return str(error)
     return type(error).__name__

@@ -1,12 +1,16 @@
 """Progress bars, on standard error."""
 
 import sys
+import threading
 from collections.abc import Iterable
 from typing import TypeVar
 
 from tqdm import tqdm
 
 Item = TypeVar("Item")
+
+# Its own lock is a system semaphore, which the analysis would leak each time that it is stopped.
+tqdm.set_lock(threading.RLock())
 
 
 def progress(items: Iterable[Item], doing: str, unit: str, total: int | None = None) -> Iterable[Item]:

@@ -8,8 +8,9 @@ from collections.abc import Callable
 
 from analysis.errors import InputError
 from bot.ingest.sync import Sync
+from bot.logs import cause
 from bot.settings import Settings
-from bot.slack.client import SLACK_ERRORS, error_code, patient_client
+from bot.slack.client import SLACK_ERRORS, patient_client
 from storage.database import opened
 
 log = logging.getLogger(__name__)
@@ -47,7 +48,7 @@ class Syncer:
                     self._keep_up(Sync(db, self._settings, patient_client(self._settings, self._stop), self._stop))
             except (InputError, sqlite3.OperationalError, *SLACK_ERRORS) as error:
                 if not self._stop.is_set():
-                    log.error("Sync failed, and will be tried again: %s", error_code(error))
+                    log.error("Sync failed, and will be tried again: %s", cause(error))
             except Exception:
                 log.exception("Sync failed, and will be tried again")
             self._stop.wait(min(2**self._failures, MAX_RETRY_SECONDS, self._settings.sync_seconds))

@@ -65,7 +65,9 @@ def test_the_whole_job(slack, serve, topicbot, tmp_path):
     assert status["last_sync"] and status["last_analysis"] and not status["missing_scopes"]
 
     assert serve.stop() == 0
-    assert not [word for word in ("zebrafig", "SAML", secret, BOT_TOKEN, APP_TOKEN, "ERROR") if word in serve.log]
+    assert not [
+        word for word in ("zebrafig", "SAML", secret, BOT_TOKEN, APP_TOKEN, "ERROR", "leak") if word in serve.log
+    ]
 
 
 def test_a_killed_analysis_leaves_the_last_result_in_service_and_starts_again(slack, serve, tmp_path):
@@ -128,3 +130,8 @@ def test_doctor_and_status_name_missing_scopes(slack, topicbot):
     slack.scopes -= {"im:write"}
     assert "Scopes are missing: im:write" in topicbot("doctor").out
     assert "Missing scopes: im:write" in topicbot("status").out
+
+
+def test_doctor_names_the_call_that_failed(slack, topicbot):
+    slack.faults.fail("users.conversations", 500)
+    assert "Slack answered users.conversations with http_500" in topicbot("doctor").out
