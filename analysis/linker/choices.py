@@ -8,7 +8,7 @@ from analysis.linker.draft import CHOICES, Draft
 from analysis.linker.network import CERTAIN, Flags, Floats, Indices, pack, squash
 from analysis.linker.pairs import FULL_LIKENESS, NAMED, WINDOW, Pairs
 from analysis.linker.reading import Reading
-from analysis.linker.replies import NEARNESS, Candidates, pool
+from analysis.linker.replies import COLUMNS, NEARNESS, Candidates, pool
 
 AHEAD = 24
 # How many of a message's followers get a say in where it belongs.
@@ -44,12 +44,14 @@ class Surroundings:
         columns = [
             *self._past_features(messages, members),
             *self._end_features(messages, members),
+            *self._own_part_features(messages, members),
             *self._follower_features(messages, members, joiners[:, 0]),
             *self._future_features(messages, later, is_seen, joiners),
         ]
-        latest = self.reading.traits[np.take_along_axis(self._rows(self.pairs.earlier, messages), members.argmax(2), 1)]
+        earlier = self._rows(self.pairs.earlier, messages)
+        ends = [self.reading.traits[np.take_along_axis(earlier, column, axis=1)] for column in _ends(members)]
         pair = draft.features[scored[:, None], places]
-        return Candidates(targets, allowed, np.concatenate([pack(columns, targets.shape), latest, pair], axis=2))
+        return Candidates(targets, allowed, np.concatenate([pack(columns, targets.shape), *ends, pair], axis=2))
 
     def _rows(self, values: np.ndarray, messages: Indices) -> np.ndarray:
         return values[messages - self.pairs.first]
@@ -100,13 +102,18 @@ class Surroundings:
         total = sums[-1]
         total[:, 0] = self._rows(self.draft.starting, messages)
         size, mean = np.maximum(sums[0], 1), sums[-2] / np.maximum(sums[0], 1)
+        closest = (members * likeness[:, None]).max(axis=2)
         return [
             *squash(sums[: len(counted)]),
             *squash(sums[len(counted) : -2], 16),
             sums[1] / size,
             mean * _LIKENESS,
             (mean - mean[:, 1:2]) * _LIKENESS,
-            (members * likeness[:, None]).max(axis=2) * _LIKENESS,
+            _lead(mean, sums[0] > 0) * (2 * _LIKENESS),
+            closest * _LIKENESS,
+            _lead(closest, sums[0] > 0) * (2 * _LIKENESS),
+            squash(sums[-3] / size, 2),
+            _lead(squash(sums[-3] / np.sqrt(size), 4), sums[0] > 0),
             *_chance_features(total),
             *_chance_features(total[:, :1]),
             total.max(axis=1, keepdims=True) / CERTAIN,
@@ -116,7 +123,7 @@ class Surroundings:
         """How the message relates to each discussion's latest message, and to its first one in the window."""
         pairs, rows = self.pairs, (messages - self.pairs.first)[:, None]
         features: list[ArrayLike] = []
-        for column in (members.argmax(axis=2), WINDOW - 1 - members[:, :, ::-1].argmax(axis=2)):
+        for column in _ends(members):
             end = pairs.earlier[rows, column]
             features += [squash(column), squash(pairs.seconds[rows, column], 10), pairs.same_author[rows, column]]
             features += [pairs.calls[rows, column] / 2, pairs.called[rows, column] / 2, self.reading.is_question[end]]
@@ -124,6 +131,19 @@ class Surroundings:
             features += [self._rows(self.draft.starting, end) / CERTAIN, squash(self.reading.words.counts[end])]
         is_old = np.arange(members.shape[1]) > 0
         return [feature * is_old for feature in features]
+
+    def _own_part_features(self, messages: Indices, members: Flags) -> list[ArrayLike]:
+        """When the message's author last spoke in each discussion, and what others have said there since."""
+        pairs, rows = self.pairs, (messages - self.pairs.first)[:, None]
+        own = members & self._rows(pairs.same_author, messages)[:, None]
+        column, has_spoken = own.argmax(axis=2), own.any(axis=2)
+        since = members & (column[:, :, None] > COLUMNS)
+        values = [1, self._rows(pairs.called, messages), self.reading.is_question[self._rows(pairs.earlier, messages)]]
+        return [
+            squash(pairs.seconds[rows, column], 10) * has_spoken,
+            self.reading.is_question[pairs.earlier[rows, column]] & has_spoken,
+            *squash(pool(since, values)),
+        ]
 
     def _follower_features(self, messages: Indices, members: Flags, follows: Flags) -> list[ArrayLike]:
         """How the messages that follow this one relate to each discussion: they often show where it belongs."""
@@ -162,6 +182,19 @@ class Surroundings:
         ]
         seen = [is_seen.mean(axis=1, keepdims=True), is_seen[:, :1], squash(seconds[:, :1], 10)]
         return [*each, *(feature[:, :1] for feature in each), *seen]
+
+
+def _ends(members: Flags) -> tuple[Indices, Indices]:
+    """The columns of each discussion's latest message, and of its first one in the window."""
+    return members.argmax(axis=2), WINDOW - 1 - members[:, :, ::-1].argmax(axis=2)
+
+
+def _lead(values: Floats, is_real: Flags) -> Floats:
+    """How far each discussion is ahead of the best of the others."""
+    values = values * is_real
+    second, best = np.sort(values, axis=1)[:, -2:].T[:, :, None]
+    lead: Floats = values - np.where(values == best, second, best)
+    return lead
 
 
 def _chance_features(chances: Floats) -> list[Floats]:

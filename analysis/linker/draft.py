@@ -13,6 +13,8 @@ from analysis.linker.replies import reply_candidates
 CHUNK = 128
 # How many discussions the second stage chooses among, besides a new one.
 CHOICES = 6
+# A message this likely to start a discussion does so in the draft: parts are easier to join than to take apart.
+DOUBT = 0.15 * CERTAIN
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ def make_draft(reading: Reading, pairs: Pairs, network: Network) -> Draft:
     row, place = np.nonzero(allowed[:, 1:])
     chances[scored[row] - pairs.first, scored[row] - candidates[row, place + 1] - 1] = found[row, place + 1]
     starting[scored - pairs.first] = found[:, 0]
-    follows = chances.sum(axis=1) > starting
+    follows = chances.any(axis=1) & (starting < DOUBT)
     parents = np.where(follows, messages - 1 - chances.argmax(axis=1), messages)
     features = np.concatenate([part.features for part in parts])
     return Draft(parents, chances, starting, scored, candidates, allowed, features)

@@ -20,10 +20,9 @@ from training.linker.fitting import fit, joined
 from training.linker.scenes import Scene, variations
 from training.linker.words import build_lexicon
 
-# Chosen on held-out training data, as the smallest that scored as well as any larger.
 REPLY_WIDTHS, REPLY_EPOCHS = (64, 32), 6
 CHOICE_WIDTHS, CHOICE_EPOCHS = (128, 48), 4
-COPIES = 2  # how many times each scene is varied
+COPIES = 3  # how many times each scene is varied
 MIN_MESSAGES = 200
 
 

@@ -4,7 +4,7 @@ import json
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator
 from datetime import UTC, datetime
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 
 from analysis.linker.pairs import WINDOW
@@ -15,6 +15,7 @@ from training.linker.scenes import Scene
 
 # Messages taught in one scene. Each scene is varied in its own way, so more scenes give more variety.
 SCENE_MESSAGES = 600
+BURST_SECONDS = 120
 
 
 def read_scenes(export: Path, left_out: Collection[str] = ()) -> Iterator[Scene]:
@@ -59,6 +60,11 @@ def _given_labels(rows: list[dict[str, str]]) -> tuple[dict[str, str], set[str]]
 def _thread_labels(talk: list[Post]) -> tuple[dict[str, str], set[str]]:
     sizes = Counter(post.thread or post.ts for post in talk)
     labels = {post.ts: post.thread or post.ts for post in talk if sizes[post.thread or post.ts] > 1}
+    # What someone typed just before the message that got the thread is the start of the same question.
+    for post, before in pairwise(reversed(talk)):
+        is_burst = post.author == before.author != "" and post.time - before.time < BURST_SECONDS
+        if is_burst and post.ts in labels and not post.thread and before.ts not in labels and not before.thread:
+            labels[before.ts] = labels[post.ts]
     return labels, set(labels)
 
 
