@@ -1,8 +1,9 @@
 """Static text embeddings: the mean of pretrained token vectors, from the files in the wordllama wheel."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import distribution
+from itertools import accumulate, chain
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,3 +44,16 @@ def token_sums(texts: Sequence[str]) -> Vectors:
     for vector, encoding in zip(vectors, encodings, strict=True):
         table[encoding.ids].sum(axis=0, out=vector)
     return vectors
+
+
+def word_sums(words: Sequence[str]) -> Vectors:
+    """What `token_sums` gives for single words, several times faster."""
+    tokens = list(map(_tokens, words))
+    starts = list(accumulate(map(len, tokens), initial=0))[:-1]
+    return np.add.reduceat(_model()[1][list(chain.from_iterable(tokens))], starts)
+
+
+@lru_cache(maxsize=50_000)
+def _tokens(word: str) -> tuple[int, ...]:
+    # The block marks the start of a word.
+    return tuple(token.id for token in _model()[0].model.tokenize("▁" + word))
