@@ -71,7 +71,7 @@ _CHAT = {
     "ru": "пожалуйста ок ага всем вообще вроде",
     "sv": "tack",
     "ja": """
-        自分 今日 明日 昨日 今回 前回 最近 最初 最後 以前 以上 以下 以外 現在 現状 場合 感じ 普通 結構
+        自分 今年 去年 来年 今日 明日 昨日 今回 前回 最近 最初 最後 以前 以上 以下 以外 現在 現状 場合 感じ 普通 結構
         全然 全部 多分 一応 一番 一緒 本当 実際 絶対 確か 色々 大丈夫 必要 可能 無理 簡単 便利 大変
         最高 意味 理由 部分 程度 基本 個人 自体 結局 結果 状態 内容 方法 問題 了解 失礼 疲れ様 お疲れ様
         お願い 皆様 気持ち 出来 出来る 毎回 一旦 若干 是非 勝手 微妙 完全 適当 同様 当時 今度 今後 仕方
@@ -88,7 +88,7 @@ _CHAT = {
 _VAGUE = """
     issue issues problem problems question questions answer answers idea ideas example examples case cases point points
     time times day days week weeks month months year years hour hours minute minutes moment people person part parts
-    monday tuesday wednesday thursday friday saturday sunday weekend night
+    monday tuesday wednesday thursday friday saturday sunday weekend night error errors
     reason reasons sense fact place end option options solution solutions approach situation difference opinion
     advice suggestion suggestions luck chance info information detail details result results sort lack purpose
     specific particular similar simple easy easier hard harder real true correct current existing multiple single
@@ -105,7 +105,7 @@ _VAGUE = """
     面倒 発生 解決 関係 関連 名前 時間 参考 情報 質問 原因 状況 正直 単純 複雑 意外 不思議 流石 有名 期待 記憶 人間 世界
     時点 対象 用意 特定 複数 直接 手元 前提 全体 別途 固有 専用 自己 判断 方針 想定 印象 雰囲気 最新 有効 追加 変更 指定
     挙動 動作 納得 同士
-    申し訳 最悪 想像 意見 両方 任意 特徴 雑 某 イメージ タイミング レベル パターン ケース ネタ ベース
+    申し訳 最悪 想像 意見 両方 任意 特徴 雑 某 エラー イメージ タイミング レベル パターン ケース ネタ ベース
     情况 方式 方法 时间 内容 原因 部分 方面 完成 出现 发现 开始 解决 处理 相关 主要 重要 不同 建议
 """
 _VAGUE_WORDS = frozenset(_VAGUE.split())

@@ -17,12 +17,14 @@ from analysis.topics.profiles import Profiles
 Key = TypeVar("Key")
 
 # The mean affinity that holds a large group together.
-LEAST_AFFINITY = 0.04
+LEAST_AFFINITY = 0.06
 # A discussion resembles one other by luck more easily than it resembles ten. So a member needs this much more
 # affinity, divided by the root of the number of its fellows.
-LUCK = 0.16
+LUCK = 0.14
 # It must also come this close to the terms that bind the group, since the title will be made of those.
 LEAST_ABOUTNESS = 0.18
+# Two discussions whose likeness rests this much on a single term are a coincidence. Two cats are not a topic.
+MOST_RELIANCE = 0.9
 # Few discussions still move after so many rounds of choosing a group again.
 ROUNDS = 3
 # Two discussions that share a topic count as this much more alike, so that near ties do not reshuffle topics.
@@ -53,7 +55,7 @@ def find_clusters(window: Profiles, topics: Sequence[int | None]) -> Clusters:
     labels = link_groups(favoured, LEAST_AFFINITY)
     for _ in range(ROUNDS):
         labels = _chosen_again(_loners_linked(labels, favoured), favoured, window)
-    return Clusters(list(rows_by(labels.tolist()).values()), affinity, handicaps)
+    return Clusters(_without_coincidences(list(rows_by(labels.tolist()).values()), window), affinity, handicaps)
 
 
 def needed_affinity(fellows: Vectors) -> Vectors:
@@ -87,6 +89,13 @@ def _chosen_again(labels: Indices, affinity: Vectors, window: Profiles) -> Indic
     margins: Vectors = affinity @ is_member / fellows - needed_affinity(fellows)
     margins[window.aboutness(window.cores(groups)) < LEAST_ABOUTNESS] = -np.inf
     return np.where(margins.max(axis=1) >= 0, margins.argmax(axis=1), alone)
+
+
+def _without_coincidences(groups: list[list[int]], window: Profiles) -> list[list[int]]:
+    kept = []
+    for group, reliance in zip(groups, window.reliance(groups), strict=True):
+        kept += [[row] for row in group] if len(group) == 2 and reliance > MOST_RELIANCE else [group]
+    return kept
 
 
 def _loners_linked(labels: Indices, affinity: Vectors) -> Indices:

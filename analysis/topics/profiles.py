@@ -79,11 +79,20 @@ class Profiles:
 
     def cores(self, groups: Sequence[Sequence[int]]) -> "Profiles":
         """For each group, the terms that its members have most in common."""
+        return self._bonds(groups).heaviest(CORE_TERMS)
+
+    def reliance(self, groups: Sequence[Sequence[int]]) -> Vectors:
+        """For each group, how much of what its members' terms have in common, from 0 to 1, is down to one term."""
+        bonds = self._bonds(groups)
+        strongest = bonds.heaviest(1).weights ** 2
+        return np.divide(strongest, np.bincount(bonds.rows, bonds.weights**2) + 1e-6, dtype=np.float32)
+
+    def _bonds(self, groups: Sequence[Sequence[int]]) -> "Profiles":
         means, squares = self.means(groups), replace(self, weights=self.weights**2).means(groups)
         sizes = np.array(list(map(len, groups)))[means.rows]
         # Only products of different members' weights count: a term that one member uses binds nothing.
         bonds = means.weights**2 - np.where(sizes > 1, squares.weights / sizes, 0)
-        return replace(means, weights=np.sqrt(bonds.clip(0), dtype=np.float32)).heaviest(CORE_TERMS)
+        return replace(means, weights=np.sqrt(bonds.clip(0), dtype=np.float32))
 
     def aboutness(self, cores: "Profiles") -> Vectors:
         """The cosine of each row's terms to each core's."""

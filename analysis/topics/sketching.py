@@ -10,7 +10,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.embedding import Vectors, token_sums
+from analysis.embedding import Vectors, word_sums
 from analysis.languages.detection import DEFAULT, detect
 from analysis.languages.forms import counted_form_in, origin
 from analysis.languages.frequencies import RAREST, frequency
@@ -22,7 +22,7 @@ from analysis.words import words
 # A discussion is about what it opened with, however far it wanders. The nth message counts
 # OPENING_WEIGHT / n + n ** -FADING. Weights of 2 to 8 do about as well.
 OPENING_WEIGHT = 4.0
-FADING = 0.3
+FADING = 0.6
 # For words such as "problem" and "change", which could be said of any subject.
 VAGUE_WEIGHT = 0.5
 # Keeping more terms, or all 256 dimensions, grouped no better.
@@ -120,7 +120,7 @@ def _is_english(reading: _Reading) -> bool:
 def _word_vectors(spellings: Sequence[str]) -> Vectors:
     if not spellings:
         return np.zeros((0, DIMENSIONS), np.float32)
-    vectors = token_sums(spellings)[:, :DIMENSIONS]
+    vectors = word_sums(spellings)[:, :DIMENSIONS]
     # Jargon splits into many tokens, whose sum would drown the other words.
     scaled: Vectors = vectors / np.sqrt(np.linalg.norm(vectors, axis=1, keepdims=True))
     return scaled

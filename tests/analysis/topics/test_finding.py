@@ -107,3 +107,8 @@ def test_a_persons_name_binds_nothing():
     ]
     talks = [[post._replace(author_name="Priyanka Raghunathan") for post in talk] for talk in as_talks(chats)]
     assert [membership.topic for membership in find_topics(talks)] == [None, None]
+
+
+def test_two_jokes_that_share_one_word_are_no_topic():
+    jokes = [["My cat closed the laptop, so productivity is over", "ha"], ["34 degrees and the cat has melted", "same"]]
+    assert topics_of([*(chat for _, chat in ordinary()), *jokes])[-2:] == [None, None]
