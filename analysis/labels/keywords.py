@@ -7,6 +7,7 @@ from itertools import chain
 from analysis.labels.reading import Elsewhere, holders
 from analysis.labels.spread import Spread
 from analysis.labels.weighing import Term
+from analysis.languages.english import is_adverb
 from analysis.languages.stop_words import is_vague
 
 KEYWORDS = 12
@@ -16,11 +17,14 @@ SETBACK = 14
 LEADING = 2
 THEME = 8
 # A bond between two words is about 0.2. These, on the same scale, were swept on two workspaces and checked by reading.
-WEIGHT_MERIT = 0.2
+WEIGHT_MERIT = 0.25
 LIFT_MERIT = 0.05
 FULL_LIFT = 8
 WEAKNESS = 0.15
 MET_ELSEWHERE = 0.05
+# For closeness in meaning, beyond the cosine that chance gives. A few messages cannot show that parsers have grammars.
+KINSHIP = 0.45
+CHANCE_COSINE = 0.05
 # Words less typical of the topic than this come last. It leaves a margin over 2, as lifts come from samples.
 LEAST_LIFT = 3
 # A word met on this many separate occasions is half trusted to keep the same company in future.
@@ -29,9 +33,13 @@ HALF_TRUSTED = 5
 
 def rank_keywords(spread: Spread, terms: Mapping[str, Term], elsewhere: Elsewhere) -> tuple[str, ...]:
     """Best first. Each after the leading ones is the term that best fits those before it."""
+    from analysis.embedding import unit, word_sums  # slow to load, and most answers show only titles
+
     company = _Company(spread, elsewhere, frozenset(terms))
     heaviest = max((term.weight for term in terms.values()), default=0)
     merits = {key: _merit(term, heaviest, spread.messages[key]) for key, term in terms.items()}
+    english = [key for key, term in terms.items() if term.language == "en"]
+    meanings = unit(word_sums([terms[key].spelling.lower() for key in english]))
     bonds = dict.fromkeys(terms, 0.0)
     chosen: list[str] = []
 
@@ -42,6 +50,10 @@ def rank_keywords(spread: Spread, terms: Mapping[str, Term], elsewhere: Elsewher
         best = next(iter(bonds)) if len(chosen) < LEADING else max(bonds, key=fit)
         chosen.append(best)
         del bonds[best]
+        if best in english:
+            for key, cosine in zip(english, (meanings @ meanings[english.index(best)]).tolist(), strict=True):
+                if key in bonds:
+                    bonds[key] += KINSHIP * (cosine - CHANCE_COSINE)
         for key in company.met_by(best, bonds):
             bonds[key] += company.bond(best, key)
     rest = sorted(bonds, key=fit, reverse=True)
@@ -71,7 +83,8 @@ def choose_keywords(ranked: Sequence[str], shown: Container[str]) -> tuple[str, 
 def _merit(term: Term, heaviest: float, messages: int) -> float:
     is_named_in_passing = term.spelling.istitle() and messages <= 2
     merit = WEIGHT_MERIT * term.weight / heaviest + LIFT_MERIT * math.log(min(term.lift, FULL_LIFT))
-    return merit - WEAKNESS * (is_named_in_passing or is_vague(term.spelling)) - (term.lift < LEAST_LIFT)
+    is_weak = is_named_in_passing or is_vague(term.spelling) or is_adverb(term.spelling)
+    return merit - WEAKNESS * is_weak - (term.lift < LEAST_LIFT)
 
 
 class _Company:

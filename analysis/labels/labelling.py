@@ -29,7 +29,8 @@ class Draft(NamedTuple):
 class Labeller:
     """`background` is a sample of all the talk, and may overlap the topics or be empty. `names` is by person id."""
 
-    def __init__(self, background: Sequence[Talk], names: Mapping[str, str]) -> None:
+    def __init__(self, background: Sequence[Talk], names: Mapping[str, str], *, keywords: bool = True) -> None:
+        self._wants_keywords = keywords
         self._background = Background(background)
         self._name_book = NameBook(names)
 
@@ -38,7 +39,8 @@ class Labeller:
         spread, elsewhere = Spread(discussions), self._background.apart_from(discussions)
         names = self._name_book.terms_in(discussions, spread.messages)
         terms = weigh_terms(spread, elsewhere, names)
-        return Draft(best_titles(spread, terms, names) or [UNTITLED], rank_keywords(spread, terms, elsewhere))
+        keywords = rank_keywords(spread, terms, elsewhere) if self._wants_keywords else ()
+        return Draft(best_titles(spread, terms, names) or [UNTITLED], keywords)
 
     def talks_using(self, title: Title) -> list[int]:
         """For each background message that holds the title's terms, the position of its talk."""

@@ -16,7 +16,7 @@ CUT_SHORT = 0.4  # the name goes on: "Google Calendar" of "Google Calendar sync"
 BEGUN_LATE = 0.8
 VAGUE = 0.25
 LINKED = 0.6
-CODE = 0.2
+CODE = 0.1
 
 # The one small word that may stand inside a title: "philosophy of mind", "base de datos".
 _LINKS = {

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from analysis.labels.phrases import phrases_around
 from analysis.labels.spelling import usual_spelling
 from analysis.labels.spread import Spread
-from analysis.labels.weighing import Term
+from analysis.labels.weighing import EVERYDAY_FREQUENCY, Term
 
 # These were set by reading titles, on English and Japanese workspaces.
 ANCHORS = 3  # a title holds one of the topic's weightiest terms
@@ -19,12 +19,15 @@ ANCHORS_IN_ONE_THREAD = 5  # which may have wandered from its subject
 ONE_THREAD = 0.75  # of the say in a topic
 OPENING_WEIGHT = 2.5  # a phrase in the message that opens a discussion counts as this many
 # By number of terms. A lone word seldom says enough, and a long phrase is seldom true of every discussion.
-LENGTH_APPEAL = (0, 0.35, 1.0, 0.92, 0.72)
-# A title's score grows in step with the number of discussions that hold all its terms, and more slowly with those terms
-# filling the talk, with its being said in just those words, and with its reading well.
-COVERAGE_POWER = 0.4
-USE_POWER = 0.25
-FITNESS_POWER = 0.4
+LENGTH_APPEAL = (0, 0.45, 1.0, 0.92, 0.72)
+LONE_EVERYDAY_WORD = 0.4  # "Postgres" can stand alone better than "Rows" can
+# A title's score grows in step with the number of discussions that hold all its terms, and by these powers with:
+WEIGHT_POWER = 2.0  # the weight of those terms
+COVERAGE_POWER = 1.0  # their filling the talk
+USE_POWER = 0.25  # its being said in just those words
+SPEAKERS_POWER = 0.5  # by several people, since one person's turn of phrase is not yet a name
+FITNESS_POWER = 0.5  # its reading well
+ENOUGH_SPEAKERS = 6  # in a crowd, everyone has used the commonest lone word
 OPENING_APPEAL = 1.0  # for the words in which the subject was raised, above all when the topic is one long thread
 PLURAL_APPEAL = 8  # "Blog posts" heads a list better than "Blog post"
 # An unlisted word this short ("npm"), or before a hyphen ("git-lfs"), is a name that has no capital.
@@ -48,6 +51,7 @@ class _Candidate:
 
     spellings: dict[str, float] = field(default_factory=lambda: defaultdict(float))
     mentions: dict[int, float] = field(default_factory=lambda: defaultdict(float))  # by discussion
+    speakers: set[str] = field(default_factory=set)
     uses: int = 0
     opened: float = 0  # the share of the topic whose opening messages use it
 
@@ -76,20 +80,32 @@ def _candidates(spread: Spread, anchors: frozenset[str]) -> dict[_Key, _Candidat
                 candidate = candidates[key]
                 candidate.spellings[phrase.text] += phrase.fitness
                 candidate.mentions[index] += phrase.fitness * (OPENING_WEIGHT if is_opening else 1)
+                candidate.speakers.add(reading.post.author)
                 candidate.uses += 1
                 candidate.opened += phrase.fitness * spread.says[index] * is_opening
     return candidates
 
 
 def _score(key: _Key, candidate: _Candidate, spread: Spread, terms: Mapping[str, Term]) -> float:
-    weight = sum(terms[term].weight for term in key if term in terms)
-    # The 3 of "GPT-3" adds no length, but the R of "R contributors" does.
-    length = sum(word in spread.shares or (len(word) == 1 and word.isalpha()) for word in key)
+    weighed = [terms[term] for term in key if term in terms]
     use = sum(spread.share(index, mentions) for index, mentions in candidate.mentions.items())
     fitness = sum(candidate.spellings.values()) / candidate.uses
     shares = spread.of_all(key)
-    strength: float = sum(shares) ** COVERAGE_POWER * len(shares) * use**USE_POWER * fitness**FITNESS_POWER
-    return weight * LENGTH_APPEAL[length] * strength * (1 + OPENING_APPEAL * candidate.opened**2 * (length > 1))
+    score: float = (
+        len(shares)
+        * sum(term.weight for term in weighed) ** WEIGHT_POWER
+        * sum(shares) ** COVERAGE_POWER
+        * use**USE_POWER
+        * min(len(candidate.speakers), ENOUGH_SPEAKERS) ** SPEAKERS_POWER
+        * fitness**FITNESS_POWER
+    )
+    # The 3 of "GPT-3" adds no length, but the R of "R contributors" does.
+    length = sum(word in spread.shares or (len(word) == 1 and word.isalpha()) for word in key)
+    if length > 1:
+        score *= 1 + OPENING_APPEAL * candidate.opened**2
+    elif weighed[0].frequency > EVERYDAY_FREQUENCY:
+        score *= LONE_EVERYDAY_WORD
+    return score * LENGTH_APPEAL[length]
 
 
 def _spelling(candidate: _Candidate) -> str:

@@ -31,6 +31,7 @@ SHORTLIST = 60
 
 class Term(NamedTuple):
     spelling: str
+    language: str
     frequency: float  # in general use, on the Zipf scale
     lift: float  # how many times commoner it is here than elsewhere
     weight: float
@@ -55,7 +56,8 @@ def weigh_terms(spread: Spread, elsewhere: Elsewhere, names: frozenset[str]) -> 
         if zipf < RAREST_EXPECTED and spelling[1:].islower():  # jargon: others may have troubled to type "GraphQL"
             spelling = usual_spelling(Counter([spelling]) + Counter(elsewhere.capitals.get(spelling.lower(), {})))
         times = lift(term, zipf)
-        weighed[term] = Term(spelling, zipf, times, weight(term, times) * _naming_power(spelling, language, zipf))
+        power = _naming_power(spelling, language, zipf)
+        weighed[term] = Term(spelling, language, zipf, times, weight(term, times) * power)
     return dict(sorted(weighed.items(), key=lambda item: (-item[1].weight, item[0])))
 
 

@@ -17,7 +17,9 @@ BACKGROUND_MESSAGES = 1_800
 BACKGROUND_MESSAGES_EACH = 12
 
 
-def labels_for(workspace: Workspace, activities: Sequence[Activity], topics: Iterable[int]) -> dict[int, Label]:
+def labels_for(
+    workspace: Workspace, activities: Sequence[Activity], topics: Iterable[int], *, keywords: bool = True
+) -> dict[int, Label]:
     """`activities` is all that one audience may see in one period. A topic with none of them is left out.
 
     A title does not depend on which other topics are asked for. The later keywords do, so as to repeat less.
@@ -30,7 +32,8 @@ def labels_for(workspace: Workspace, activities: Sequence[Activity], topics: Ite
     if not wanted:
         return {}
     background = _background_sample(activities)
-    labeller = Labeller(_talks(workspace, background, BACKGROUND_MESSAGES_EACH), _speakers(workspace, activities))
+    talks = _talks(workspace, background, BACKGROUND_MESSAGES_EACH)
+    labeller = Labeller(talks, _speakers(workspace, activities), keywords=keywords)
 
     @cache
     def draft(topic: int) -> Draft:

@@ -59,7 +59,7 @@ def clustered_afresh(found: Overview) -> Overview:
 
 
 def listed_topics(found: Overview) -> Iterator[ListedTopic]:
-    labels = found.labels(topic.id for topic in found.topics)
+    labels = found.labels((topic.id for topic in found.topics), keywords=True)
     for topic in found.topics:
         discussions = (each.discussion for each in topic.discussions)
         yield topic.id, labels[topic.id], message_keys(found.workspace.db, discussions, found.period)

@@ -59,10 +59,10 @@ class Overview:
         is_behind = awaiting >= max(NOTABLE_BACKLOG, sum(each.messages for each in self.activities) / 10)
         return gaps(self.workspace, self.channels, self.period, is_behind=is_behind)
 
-    def labels(self, topics: Iterable[int]) -> dict[int, Label]:
+    def labels(self, topics: Iterable[int], *, keywords: bool = False) -> dict[int, Label]:
         """Worked out on each call, from this audience's messages alone. A name that someone gave comes first."""
         names = self.overlay.names
-        labels = labels_for(self.workspace, self.activities, topics)
+        labels = labels_for(self.workspace, self.activities, topics, keywords=keywords)
         return {id: replace(label, title=names.get(id, label.title)) for id, label in labels.items()}
 
     def topic_cards(self, topics: Sequence[Topic], quotes: int = 2) -> list[TopicCard]:
@@ -99,7 +99,8 @@ def title_of(workspace: Workspace, audience: Audience, topic: int, overlay: Over
     db, overlay = workspace.db, overlay or Overlay()
     parts = [topic, *(source for source, target in overlay.merged.items() if target == topic)]
     latest = whole_discussions(db, audience.channels, latest_in_topics(db, audience.channels, parts, TITLE_DISCUSSIONS))
-    label = labels_for(workspace, [each._replace(topic=topic) for each in latest.values()], [topic]).get(topic)
+    members = [each._replace(topic=topic) for each in latest.values()]
+    label = labels_for(workspace, members, [topic], keywords=False).get(topic)
     return overlay.names.get(topic, label.title) if label else None
 
 

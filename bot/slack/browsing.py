@@ -49,7 +49,7 @@ def topic_screen(request: Request, state: State) -> Reply:
     topic = next((topic for topic in found.topics if topic.id == id), None)
     if topic is None:
         return topics_screen(request, scope)
-    label = found.labels([id])[id]
+    label = found.labels([id], keywords=True)[id]
     about = [
         dotted(topic_facts(topic, found, most_channels=6), trend_mark(topic)),
         f"*People:* {listed([request.workspace.people.get(person, person) for person in topic.people], 8)}",

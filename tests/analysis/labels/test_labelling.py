@@ -180,3 +180,15 @@ def test_a_thread_that_wanders_keeps_the_words_it_was_raised_in():
 
 def test_capitals_are_learned_from_the_rest_of_the_talk():
     assert label(talk("ana: the graphql schema"), background=[talk("ben: is GraphQL up?")]).title == "GraphQL schema"
+
+
+def test_a_phrase_that_several_people_use_beats_one_persons_habit():
+    shared = [f"{person}: the printer toner is low" for person in ("ana", "ben", "cy")]
+    habit = ["ruby: the printer gremlin is back"] * 3
+    assert label(talk("ana: the printer is broken", *habit, *shared)).title == "Printer toner"
+
+
+def test_a_keyword_that_is_close_in_meaning_comes_before_a_stray_one():
+    strays = "walrus, tulip, kettle, sonnet, glacier, trumpet, biscuit, lantern, meadow, saddle"
+    talks = [talk(f"ana: the parser and the compiler, {strays}, syntax", "ben: parser, compiler") for _ in range(2)]
+    assert label(*talks).keywords[2] == "syntax"

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from analysis.model import Kind, Person
+from analysis.model import Kind, Label, Person
 from bot.periods import ALL_TIME
 from bot.pipeline.linking import link_changes
 from bot.reports.labels import BACKGROUND_MESSAGES, BACKGROUND_MESSAGES_EACH, TOPIC_MESSAGES, labels_for
@@ -93,3 +93,8 @@ def test_labels_do_not_depend_on_the_hash_seed(tmp_path):
     first, second = (run("topics", "all", "--json", seed=seed) for seed in "12")
     assert b"Postgres" in first
     assert first == second
+
+
+def test_a_title_is_the_same_without_keywords(workspace):
+    activities = seen(workspace, daily("the parking permit is due"), [1])
+    assert labels_for(workspace, activities, [1], keywords=False) == {1: Label("Parking permit", ())}
