@@ -14,7 +14,6 @@ from slack_bolt import App
 from analysis.model import DAY
 from bot.digests.due import correct_outdated, post_due
 from bot.digests.posting import Poster
-from bot.ingest.sync import sync
 from bot.pipeline.run import analyse
 from bot.sample import write_sample_export
 from bot.sample.transcript import PEOPLE, channel_id, timestamp, user_id
@@ -26,6 +25,7 @@ from bot.slack.listeners import register_requests
 from bot.workspace import open_workspace
 from storage.stale import Step
 from tests.fake_slack import SIGNING_SECRET
+from tests.syncing import sync
 
 SHIFT = int(time.time() // DAY * DAY - datetime(2026, 6, 29, tzinfo=UTC).timestamp())
 MAYA, PRIYA, TOMAS, KOFI = map(user_id, ("maya", "priya", "tomas", "kofi"))

@@ -18,7 +18,7 @@ from bot.settings import Settings
 from bot.slack.client import SLACK_ERRORS, error_code
 from storage import reconciling
 from storage import sync as progress
-from storage.database import Database, opened, transaction
+from storage.database import Database, transaction
 from storage.facts import remember
 from storage.reconciling import Thread
 from storage.sync import Reading
@@ -37,19 +37,6 @@ OLD_THREADS = 600
 _CHANNEL_REFUSALS = frozenset(
     {"access_denied", "channel_not_found", "is_archived", "missing_scope", "not_in_channel", "restricted_action"}
 )
-
-
-def sync(settings: Settings, client: WebClient, stop: threading.Event) -> None:
-    """One whole pass, backfill included. Raises if Slack cannot be reached or the token is refused."""
-    with opened(settings.db) as db:
-        work = Sync(db, settings, client, stop)
-        try:
-            work.begin_pass()
-            while not stop.is_set() and work.step():
-                pass
-        except SLACK_ERRORS:
-            if not stop.is_set():
-                raise
 
 
 class Sync:

@@ -11,7 +11,6 @@ from slack_bolt.adapter.socket_mode import SocketModeHandler
 from bot.ingest.events import register_events
 from bot.ingest.export import open_export
 from bot.ingest.importing import import_export
-from bot.ingest.sync import sync
 from bot.ingest.writer import Change
 from bot.settings import Settings
 from bot.slack.client import impatient_client, patient_client
@@ -22,6 +21,7 @@ from storage.people import display_names
 from storage.privacy import forget_channel
 from storage.sync import self_joined, set_self_joined
 from tests.fake_slack import APP_TOKEN, differences, stored
+from tests.syncing import sync
 
 
 @pytest.fixture

@@ -9,7 +9,6 @@ from bot.ingest import sync as sync_module
 from bot.ingest.export import open_export
 from bot.ingest.importing import import_export
 from bot.ingest.payloads import to_message
-from bot.ingest.sync import sync
 from bot.settings import Settings
 from bot.slack.client import SLACK_ERRORS, patient_client, posting_client
 from storage.channels import Standing, all_channels
@@ -20,6 +19,7 @@ from storage.people import display_names
 from storage.privacy import forget_channel, forget_person
 from storage.sync import coverage, self_joined
 from tests.fake_slack import ADDRESS, BOT_ID, BOT_USER, TEAM, differences, stored
+from tests.syncing import sync
 
 
 def ago(days):
