@@ -85,7 +85,7 @@ class Profiles:
         """For each group, how much of what its members' terms have in common, from 0 to 1, is down to one term."""
         bonds = self._bonds(groups)
         strongest = bonds.heaviest(1).weights ** 2
-        return np.divide(strongest, np.bincount(bonds.rows, bonds.weights**2) + 1e-6, dtype=np.float32)
+        return np.asarray(strongest / (np.bincount(bonds.rows, bonds.weights**2) + 1e-6), np.float32)
 
     def _bonds(self, groups: Sequence[Sequence[int]]) -> "Profiles":
         means, squares = self.means(groups), replace(self, weights=self.weights**2).means(groups)
