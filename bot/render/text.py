@@ -8,6 +8,7 @@ from datetime import datetime, tzinfo
 _LOOK_ALIKES = str.maketrans({"*": "∗", "~": "∼", "`": "ˋ", "&": "&amp;", "<": "&lt;", ">": "&gt;"})
 _LOOSE_UNDERSCORE = re.compile(r"(?<![A-Za-z0-9])_|_(?![A-Za-z0-9])")
 _LINK = re.compile(r"<([^<>|]+)\|([^<>]*)>")
+_ADDRESS = re.compile(r"https?://(?:www\.)?([!-~]+)")
 _ORIGINALS = str.maketrans({"*": None, "`": None, "∗": "*", "∼": "~", "ˋ": "`", "＿": "_"})
 
 
@@ -26,6 +27,8 @@ def literal(text: str, limit: int = 80) -> str:
 
 
 def link(address: str, text: str, limit: int = 160) -> str:
+    """A web address in `text` loses its scheme and its tail, so that it does not seem to be where the link leads."""
+    text = _ADDRESS.sub(lambda match: shortened(match[1], 48), text)
     return f"<{address.replace('&', '&amp;')}|{literal(text, limit) or '(no text)'}>"
 
 

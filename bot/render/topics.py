@@ -29,8 +29,8 @@ def topic_block(
     card: TopicCard, overview: Overview, accessory: Block | None = None, number: int | None = None
 ) -> Block:
     title = f"{number}. {literal(card.label.title)}" if number else literal(card.label.title)
-    lines = [dotted(f"*{title}*", trend_mark(card.topic)), topic_facts(card.topic, overview)]
-    return section("\n".join([*lines, *(f"• {opener(best, 110)}" for best in card.best)]), accessory)
+    lines = [dotted(f"*{title}*", trend(card.topic, overview)), topic_facts(card.topic, overview)]
+    return section("\n".join([*lines, *(f"• {opener(best, 100)}" for best in card.best)]), accessory)
 
 
 def topic_facts(topic: Topic, overview: Overview, most_channels: int = 2) -> str:
@@ -41,8 +41,12 @@ def topic_facts(topic: Topic, overview: Overview, most_channels: int = 2) -> str
         else f"One discussion, {counted(topic.discussions[0].messages, 'message')}",
         counted(len(topic.people), "person"),
         listed([overview.workspace.channels[id].name for id in topic.channels], most_channels, "#"),
-        _bars(trend_line(topic.discussions, overview.span)) if size >= _FEWEST_FOR_A_LINE else None,
     )
+
+
+def trend(topic: Topic, overview: Overview) -> str:
+    has_line = len(topic.discussions) >= _FEWEST_FOR_A_LINE
+    return dotted(_bars(trend_line(topic.discussions, overview.span)) if has_line else None, trend_mark(topic))
 
 
 def trend_mark(topic: Topic) -> str | None:

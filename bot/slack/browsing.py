@@ -9,7 +9,7 @@ from bot.render.blocks import Block, Reply, actions, button, context, header, no
 from bot.render.discussions import card_block
 from bot.render.status import channel_status, status_head, with_gaps
 from bot.render.text import counted, dotted, listed, literal
-from bot.render.topics import overview_head, topic_block, topic_facts, trend_mark
+from bot.render.topics import overview_head, topic_block, topic_facts, trend
 from bot.render.which import which_blocks
 from bot.reports.cards import cards
 from bot.reports.catch_up import catch_up
@@ -51,7 +51,7 @@ def topic_screen(request: Request, state: State) -> Reply:
         return topics_screen(request, scope)
     label = found.labels([id], keywords=True)[id]
     about = [
-        dotted(topic_facts(topic, found, most_channels=6), trend_mark(topic)),
+        dotted(topic_facts(topic, found, most_channels=6), trend(topic, found)),
         f"*People:* {listed([request.workspace.people.get(person, person) for person in topic.people], 8)}",
         f"*Words:* {listed(label.keywords[:10], 10)}",
     ]

@@ -70,3 +70,8 @@ def test_a_span_says_what_its_days_share_once():
     may_3 = 1556884800
     spans = [span(may_3, may_3 + days * 86_400, UTC) for days in (0, 6, 31, 366)]
     assert spans == ["3 May 2019", "3–9 May 2019", "3 May – 3 Jun 2019", "3 May 2019 – 3 May 2020"]
+
+
+def test_a_quoted_address_does_not_pass_for_the_target_of_its_link():
+    quoted = link("https://a.example", f"see https://www.b.example/{'x' * 90} or http://c.example.")
+    assert quoted == f"<https://a.example|see b.example/{'x' * 37}… or c.example.>"
