@@ -67,12 +67,19 @@ def test_labels_beside_an_export_replace_its_threads(tmp_path):
     assert (scene.labels, scene.taught) == ({at(60): "7", at(130): "7"}, {at(130)})
 
 
+def test_messages_typed_just_before_a_threads_parent_are_part_of_its_discussion(tmp_path):
+    lead = [say(0, "ana", "good morning"), say(900, "ana", "a question"), say(920, "ana", "about invoices")]
+    thread = [say(950, "ana", "who sends them?"), say(990, "ben", "I do", thread=950)]
+    (scene,) = read_scenes(write_export(tmp_path / "team.zip", lead + thread))
+    assert groups(scene.labels) == [[900, 920, 950, 990]]
+
+
 def test_variations_keep_time_in_order_and_threads_within_discussions(tmp_path):
     (scene,) = read_scenes(write_export(tmp_path / "team.zip", history(0, 40)))
     varied = [varied for seed in range(10) for varied in variations(scene, random.Random(seed))]
-    replies = [post for each in varied for post in each.talk if post.thread]
+    replies = [(each.labels, post) for each in varied for post in each.talk if post.thread]
     assert replies
-    assert all(scene.labels[post.thread] == scene.labels[post.ts] for post in replies)
+    assert all(labels[post.thread] == labels[post.ts] for labels, post in replies)
     assert all(np.all(np.diff([post.time for post in each.talk]) >= 0) for each in varied)
 
 

@@ -70,6 +70,33 @@ def test_unanswered_questions_stay_apart():
     ) == [[0], [4_000], [9_000]]
 
 
+OLD_THREAD = [
+    say(0, "ana", "Which carrier should we use for the parcels to Norway?"),
+    say(300, "ben", "the cheap one lost two last year", thread=0),
+    say(420, "ana", "the other one then, thanks", thread=0),
+    say(2 * DAY, "ana", "Who can approve the budget for the trade fair stand?"),
+]
+
+
+@pytest.mark.parametrize("pause", [5 * 3600, DAY, 5 * DAY])
+@pytest.mark.parametrize("author", ["ana", "ben", "cho"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Does the scanner in the warehouse read the new barcodes?",
+        "moved the weekly planning to thursday, same room as before",
+        "the printer on the second floor works again",
+    ],
+)
+def test_new_subject_after_a_silence_joins_neither_an_old_thread_nor_an_open_question(text, author, pause):
+    assert untangle(*OLD_THREAD, say(2 * DAY + pause, author, text)) == [[0, 300, 420], [2 * DAY], [2 * DAY + pause]]
+
+
+def test_late_answer_in_the_channel_joins_the_question_that_it_is_about():
+    answer = say(2 * DAY + 5 * 3600, "cho", "<@ana> I can approve the stand, send me the budget")
+    assert untangle(*OLD_THREAD, answer) == [[0, 300, 420], [2 * DAY, 2 * DAY + 5 * 3600]]
+
+
 def test_bots_and_notices_join_nothing_but_a_thread_under_one_counts():
     assert untangle(
         say(0, "ci", "Build 41 failed", kind=Kind.BOT),
