@@ -25,6 +25,8 @@ PRIOR_DISCUSSIONS = 10
 UNSHARED_WEIGHT = 0.5
 # About as many as a title has.
 CORE_TERMS = 2
+# A weight this small is only rounding error.
+ROUNDING = 1e-3
 
 
 @dataclass(frozen=True)
@@ -79,15 +81,21 @@ class Profiles:
 
     def cores(self, groups: Sequence[Sequence[int]]) -> "Profiles":
         """For each group, the terms that its members have most in common."""
-        return self._bonds(groups).heaviest(CORE_TERMS)
+        return self.bonds(groups).heaviest(CORE_TERMS)
 
     def reliance(self, groups: Sequence[Sequence[int]]) -> Vectors:
         """For each group, how much of what its members' terms have in common, from 0 to 1, is down to one term."""
-        bonds = self._bonds(groups)
+        bonds = self.bonds(groups)
         strongest = bonds.heaviest(1).weights ** 2
-        return np.asarray(strongest / (np.bincount(bonds.rows, bonds.weights**2) + 1e-6), np.float32)
+        return np.asarray(strongest / (np.bincount(bonds.rows, bonds.weights**2) + ROUNDING**2), np.float32)
 
-    def _bonds(self, groups: Sequence[Sequence[int]]) -> "Profiles":
+    def tightness(self, groups: Sequence[Sequence[int]]) -> Vectors:
+        """For each group of two or more, the mean similarity that two of its members owe to their terms."""
+        bonds, sizes = self.bonds(groups), np.array(list(map(len, groups)))
+        return np.asarray(np.bincount(bonds.rows, bonds.weights**2) * sizes / (sizes - 1), np.float32)
+
+    def bonds(self, groups: Sequence[Sequence[int]]) -> "Profiles":
+        """For each group, how much each term binds it."""
         means, squares = self.means(groups), replace(self, weights=self.weights**2).means(groups)
         sizes = np.array(list(map(len, groups)))[means.rows]
         # Only products of different members' weights count: a term that one member uses binds nothing.
@@ -101,7 +109,7 @@ class Profiles:
     def _terms_alone(self) -> "Profiles":
         lengths = np.sqrt(np.bincount(self.rows, self.weights**2), dtype=np.float32)
         # The addend keeps a core that is only rounding error from being scaled up.
-        weights = np.divide(self.weights, lengths[self.rows] + 1e-3, dtype=np.float32)
+        weights = np.divide(self.weights, lengths[self.rows] + ROUNDING, dtype=np.float32)
         return replace(self, weights=weights, meanings=self.meanings[:, :0])
 
     def heaviest(self, count: int) -> "Profiles":
@@ -113,7 +121,7 @@ class Profiles:
     def leading_terms(self, count: int) -> list[list[int]]:
         """The hashes of each row's heaviest terms, heaviest first."""
         ranked = self.heaviest(count)
-        return [self.hashes[ranked.terms[span]].tolist() for span in ranked.spans()]
+        return [self.hashes[ranked.terms[span][ranked.weights[span] > ROUNDING]].tolist() for span in ranked.spans()]
 
 
 def profile_sketches(sketches: Sequence[Sketch]) -> Profiles:

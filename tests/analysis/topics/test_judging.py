@@ -1,3 +1,5 @@
+import pytest
+
 from analysis.topics.clustering import rows_by
 from analysis.topics.judging import judge_groups
 from analysis.topics.model import Member
@@ -12,10 +14,10 @@ LEFTOVERS = [
 ]
 
 
-def verdicts(each):
+def verdicts(each, leftovers=LEFTOVERS):
     """On one topic for each subject, and on a bag of leftovers."""
     subjects, chats = zip(*ordinary(each=each), strict=True)
-    talks = as_talks([*chats, *LEFTOVERS])
+    talks = as_talks([*chats, *leftovers])
     sketches = sketch_talks(talks)
     topics = dict(enumerate(rows_by(subjects).values())) | {BAG: list(range(len(chats), len(talks)))}
     members = [Member(index, sketch) for index, sketch in enumerate(sketches)]
@@ -28,3 +30,8 @@ def test_only_the_bag_of_leftovers_is_hidden():
 
 def test_a_young_workspace_is_no_evidence_against_any_topic():
     assert all(verdicts(each=3).values())
+
+
+@pytest.mark.parametrize(("word", "is_shown"), [("hackathon", True), ("office", False)])
+def test_loose_talk_is_shown_if_a_name_binds_it(word, is_shown):
+    assert verdicts(150, [[question, "ok", "yes", "no", "ok", f"the {word}"] for question, _ in LEFTOVERS])[BAG] == is_shown
