@@ -34,4 +34,5 @@ def test_a_young_workspace_is_no_evidence_against_any_topic():
 
 @pytest.mark.parametrize(("word", "is_shown"), [("hackathon", True), ("office", False)])
 def test_loose_talk_is_shown_if_a_name_binds_it(word, is_shown):
-    assert verdicts(150, [[question, "ok", "yes", "no", "ok", f"the {word}"] for question, _ in LEFTOVERS])[BAG] == is_shown
+    loose = [[question, "ok", "yes", "no", "ok", f"the {word}"] for question, _ in LEFTOVERS]
+    assert verdicts(150, loose)[BAG] == is_shown
