@@ -83,7 +83,7 @@ def postponed_moves(window: Sequence[Member], topics: Sequence[int | None], affi
     settled = sum(member.membership is not None for member in older)
     spent = sum(member.membership is not None and member.membership.moved > yesterday for member in window)
     # History that has only now arrived is no day's news, and may overturn what was guessed without it.
-    allowance = max(int(DAILY_MOVES * settled) - spent, 0) + len(older) - settled
+    allowance = max(int(DAILY_MOVES * settled) - spent, len(older) - settled)
     misfits = [
         (float(affinity[row, rows].mean()), row)
         for topic, rows in rows_by(member.topic for member in window).items()
