@@ -89,3 +89,4 @@ class Receipt:
     earliest: float = 0  # no message before this shaped it
     fingerprint: str = ""
     picture: str | None = None
+    rewritten: float = 0  # no message after this, or after `ts`, shaped it

@@ -11,7 +11,7 @@ from analysis.errors import InputError
 from bot.ingest.identity import identify
 from bot.logs import cause
 from bot.settings import Settings
-from bot.slack.client import SLACK_ERRORS, impatient_client, items
+from bot.slack.client import SLACK_ERRORS, impatient_client, joined_channels
 from bot.slack.connection import check_app_token, require_a_way_in
 from bot.workspace import Workspace, open_workspace
 from storage.database import Database
@@ -70,7 +70,10 @@ def _run(check: Callable[[Workspace], str], workspace: Workspace) -> tuple[bool,
 def _database(workspace: Workspace) -> str:
     path = workspace.settings.db
     if fault := damage(workspace.db):
-        raise InputError(f"{path} is damaged ({fault}). Restore a backup, or delete it and let the bot fetch again.")
+        raise InputError(
+            f"{path} is damaged ({fault}). Restore a backup, or delete it and let the bot fetch again. "
+            "Either way, opt-outs that the new file lacks must be made again."
+        )
     if os.name == "posix" and path.stat().st_mode & 0o077:
         raise InputError(f"Other users can read {path}. Run: chmod 600 {path}")
     if shutil.disk_usage(path).free < LEAST_FREE_BYTES:
@@ -117,9 +120,7 @@ def _scopes(workspace: Workspace) -> str:
 
 def _channels(workspace: Workspace) -> str:
     settings = workspace.settings
-    joined = list(
-        items(impatient_client(settings).users_conversations, "channels", types="public_channel,private_channel")
-    )
+    joined = joined_channels(impatient_client(settings))
     summary = (settings.summary_channel or "").lstrip("#")
     if summary and not any(summary == channel["id"] or summary.lower() == channel["name"] for channel in joined):
         raise InputError(f"The bot is not in #{summary}, which TOPICBOT_SUMMARY_CHANNEL names. Invite it there.")

@@ -23,11 +23,13 @@ from bot.slack.client import patient_client, posting_client
 from bot.slack.home import blank_old_homes
 from bot.workspace import open_workspace
 from storage.database import opened
+from storage.deliveries import mark_retracted
 from storage.facts import recall, remember
 
 PLACING_SECONDS = 2
 POSTING_SECONDS = 3
 HEARTBEAT_SECONDS = 10
+CORRECTING_SECONDS = 30
 # Deleted text must be gone from posts and from the file within a day. This leaves three more tries.
 TIDYING_SECONDS = 6 * 3600
 FIRST_TIDYING_SECONDS = 120
@@ -41,17 +43,24 @@ class Jobs:
     readiness: Readiness
 
     def post(self) -> None:
+        if not self.is_connected():
+            self.readiness.listening_since = time.time()
         with logged_failure("Posting what is due"), self._poster() as poster:
             if not recall(poster.access.workspace.db, "revoked"):
                 post_due(poster, time.time(), self.readiness)
+
+    def correct(self) -> None:
+        with logged_failure("Correcting posts"), self._poster() as poster:
+            if not recall(poster.access.workspace.db, "revoked"):
+                correct_outdated(poster, time.time())
 
     def tidy(self) -> None:
         with self._poster() as poster:
             db = poster.access.workspace.db
             with logged_failure("Applying retention and exclusions"):
                 apply_limits(db, self.settings, time.time())
+            mark_retracted(db)
             if not recall(db, "revoked"):
-                correct_outdated(poster, time.time())
                 blank_old_homes(db, poster.access.client, time.time())
             with logged_failure("Clearing deleted text from the database file"):
                 scrub(db)
@@ -76,7 +85,7 @@ def running_jobs(
     # A forked child would inherit this process's threads' locks and its SQLite connections.
     fresh_process = {"mp_context": multiprocessing.get_context("spawn"), "initializer": start_worker}
     scheduler = BackgroundScheduler(
-        executors={"default": ThreadPoolExecutor(3), "analysis": ProcessPoolExecutor(1, fresh_process)},
+        executors={"default": ThreadPoolExecutor(4), "analysis": ProcessPoolExecutor(1, fresh_process)},
         job_defaults={"misfire_grace_time": None},
         timezone=UTC,
     )
@@ -87,6 +96,7 @@ def running_jobs(
 
     every(min(PLACING_SECONDS, settings.analysis_seconds), keep_up, args=[settings], executor="analysis")
     every(POSTING_SECONDS, jobs.post)
+    every(CORRECTING_SECONDS, jobs.correct, after=CORRECTING_SECONDS)
     every(HEARTBEAT_SECONDS, jobs.beat)
     every(TIDYING_SECONDS, jobs.tidy, after=FIRST_TIDYING_SECONDS)
     scheduler.start()

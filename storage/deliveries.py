@@ -13,6 +13,7 @@ POSTED, QUIET = "posted", "quiet"
 
 _DELIVERY = "purpose, target, slot, period_start, period_end, period_name, zone, only, asker"
 _THIS = "purpose = :purpose AND target = :target AND slot = :slot"
+_WIDE_POSTS = "purpose IN ('summary', 'share') AND target = ?"
 
 
 def is_owed(db: Database, delivery: Delivery) -> bool:
@@ -22,6 +23,16 @@ def is_owed(db: Database, delivery: Delivery) -> bool:
         AND (slot = :slot OR (purpose != 'share' AND period_end >= :end))""",
         _key(delivery) | {"end": delivery.period.end},
     ).fetchone()
+
+
+def covered_until(db: Database, delivery: Delivery) -> float:
+    """The end of the latest period that a post of this schedule has covered."""
+    (end,) = db.execute(
+        f"""SELECT coalesce(max(period_end), 0) FROM deliveries
+        WHERE purpose = :purpose AND target = :target AND outcome = '{POSTED}'""",
+        _key(delivery),
+    ).fetchone()
+    return float(end)
 
 
 def claim(db: Database, delivery: Delivery, now: float) -> bool:
@@ -38,6 +49,10 @@ def claim(db: Database, delivery: Delivery, now: float) -> bool:
     )
 
 
+def renew_claim(db: Database, delivery: Delivery, now: float) -> None:
+    db.execute(f"UPDATE deliveries SET claimed = :now WHERE {_THIS}", _key(delivery) | {"now": now})
+
+
 def release(db: Database, delivery: Delivery) -> None:
     db.execute(f"DELETE FROM deliveries WHERE {_THIS}", _key(delivery))
 
@@ -48,7 +63,7 @@ def settle(db: Database, delivery: Delivery, outcome: str, receipt: Receipt | No
         if receipt:
             db.execute(
                 f"""UPDATE deliveries SET channel = :channel, ts = :ts, earliest = :earliest,
-                fingerprint = :fingerprint, picture = :picture WHERE {_THIS}""",
+                fingerprint = :fingerprint, picture = :picture, rewritten = :rewritten WHERE {_THIS}""",
                 _key(delivery) | vars(receipt),
             )
 
@@ -67,14 +82,27 @@ def latest_failures(db: Database) -> dict[str, str]:
     return {target: outcome for target, outcome, _ in rows if outcome not in (None, POSTED, QUIET)}
 
 
-def outdated_posts(db: Database) -> list[tuple[Delivery, Receipt]]:
+def mark_retracted(db: Database) -> None:
+    """Mark as outdated each post that may have drawn on text which was since taken back."""
     with transaction(db):
         db.execute(
             """UPDATE deliveries SET is_outdated = 1 WHERE purpose != 'greeting' AND EXISTS (
-                SELECT 1 FROM retractions WHERE last >= earliest AND (outcome IS NULL OR first <= CAST(ts AS REAL))
+                SELECT 1 FROM retractions WHERE last >= earliest
+                AND (outcome IS NULL OR first <= max(CAST(ts AS REAL), rewritten))
                 AND (only IS NULL OR instr(only, json_quote(retractions.channel))))"""
         )
         db.execute("DELETE FROM retractions")
+
+
+def quotes_other_channels(db: Database, channel: str) -> bool:
+    return bool(db.execute(f"SELECT 1 FROM deliveries WHERE {_WIDE_POSTS}", (channel,)).fetchone())
+
+
+def mark_audience_widened(db: Database, channel: str) -> None:
+    db.execute(f"UPDATE deliveries SET is_outdated = 1 WHERE {_WIDE_POSTS}", (channel,))
+
+
+def outdated_posts(db: Database) -> list[tuple[Delivery, Receipt]]:
     rows = db.execute(
         f"""SELECT channel, ts, earliest, fingerprint, picture, {_DELIVERY} FROM deliveries
         WHERE is_outdated AND outcome = '{POSTED}'"""

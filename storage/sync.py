@@ -14,6 +14,7 @@ class Coverage:
     is_limited: bool  # Slack's free plan hides older history
     error: str | None  # why the last attempt to read it failed
     synced: float | None  # its recent history was last in step with Slack at this time
+    shown_from: float  # how far back Slack has shown all that there is
 
 
 @dataclass(frozen=True)
@@ -31,6 +32,7 @@ class Reading:
     older_began: float
     is_backfilled: bool
     is_limited: bool
+    shown_from: float
     error: str | None
 
 
@@ -42,7 +44,7 @@ def coverage(db: Database) -> dict[str, Coverage]:
     rows = db.execute(
         """SELECT channel, is_backfilled AND channel NOT IN (
             SELECT channel FROM thread_readings INDEXED BY threads_due WHERE is_due AND checked = 0
-        ), is_limited, error, synced FROM readings"""
+        ), is_limited, error, synced, shown_from FROM readings"""
     )
     return {id: Coverage(bool(complete), bool(limited), *rest) for id, complete, limited, *rest in rows}
 

@@ -23,6 +23,7 @@ from bot.slack.client import impatient_client, patient_client, posting_client
 from bot.slack.connection import connected
 from bot.slack.listeners import register_requests
 from bot.workspace import open_workspace
+from storage.deliveries import mark_retracted
 from storage.stale import Step
 from tests.fake_slack import SIGNING_SECRET
 from tests.syncing import sync
@@ -107,6 +108,7 @@ class Office:
 
     def correct_posts(self):
         with self._poster() as poster:
+            mark_retracted(poster.access.workspace.db)
             correct_outdated(poster, time.time())
 
     def posted(self, purpose, channel=None):

@@ -124,8 +124,9 @@ def forget(person: str | None, channel: str | None, undo: bool, db: Path | None)
             erased = privacy.forget_person(workspace.db, id := person_of(workspace, person), by_admin=True)
         else:
             erased = privacy.forget_channel(workspace.db, id := channel_of(workspace, channel or "").id)
-        scrub(workspace.db)
-    say(f"Erased {erased:,} messages of {id}. A serving bot rewrites its earlier posts within a day.")
+        is_scrubbed = scrub(workspace.db)
+    later = "" if is_scrubbed else ", and clears the text from the database's log, which is in use now"
+    say(f"Erased {erased:,} messages of {id}. Within a day, a serving bot rewrites its earlier posts{later}.")
 
 
 def _readmit(workspace: "Workspace", person: str | None, channel: str | None) -> None:

@@ -17,42 +17,36 @@ from bot.digests.composing import Composed, compose
 from bot.logs import logged_failure
 from bot.render.blocks import Reply, image, notice
 from bot.slack.access import Access
-from bot.slack.client import error_code, items
-from storage.deliveries import POSTED, QUIET, claim, mark_current, release, settle
+from bot.slack.client import DEAD_TOKEN, error_code, items
+from storage.deliveries import POSTED, QUIET, claim, mark_current, release, renew_claim, settle
 from storage.facts import recall
 
 log = logging.getLogger(__name__)
 
 TAG = "topicbot_post"
 WITHDRAWN = notice("The messages behind this post have since been removed.")
-# Trying again cannot help with these. After any other error the post is in doubt, and is looked for.
-REFUSALS = frozenset(
-    {
-        "cannot_dm_bot",
-        "cant_update_message",
-        "channel_not_found",
-        "edit_window_closed",
-        "invalid_blocks",
-        "is_archived",
-        "message_not_found",
-        "missing_scope",
-        "msg_blocks_too_long",
-        "not_in_channel",
-        "restricted_action",
-        "restricted_action_read_only_channel",
-        "restricted_action_thread_only_channel",
-        "user_disabled",
-        "user_not_found",
-    }
-)
+# After these, as after any HTTP error, the post is in doubt and is looked for. Trying again cannot help with others.
+PASSING_ERRORS = DEAD_TOKEN | {
+    "fatal_error",
+    "internal_error",
+    "invalid_cursor",
+    "rate_limited",
+    "ratelimited",
+    "request_timeout",
+    "service_unavailable",
+    "team_added_to_org",
+}
+# A digest this late may have gone out already, if the database has since been restored from a backup.
+LATE_SECONDS = 60
 # Slack refuses a picture that it has not finished processing; after these waits the post goes without it.
 PICTURE_WAITS = (0, 0.5, 1, 2, 4)
 # Our clock and Slack's can differ, so the search for a doubtful post starts this much early.
 CLOCK_SKEW_SECONDS = 2 * DAY
 
 
-def refusal(error: Exception) -> str | None:
-    return code if (code := error_code(error)) in REFUSALS else None
+def refusal(error: SlackApiError) -> str | None:
+    code = error_code(error)
+    return code if error.response.status_code == 200 and code not in PASSING_ERRORS else None
 
 
 @dataclass(frozen=True)
@@ -62,18 +56,17 @@ class Poster:
 
     def deliver(self, delivery: Delivery, now: float) -> str | None:
         """The outcome, or None if it was claimed already. An error that leaves it in doubt is raised."""
-        db = self.access.workspace.db
+        db, began = self.access.workspace.db, time.monotonic()
+        if not claim(db, delivery, now):
+            return None
         try:
-            if not claim(db, delivery, now):
-                return None
-            composed = compose(self.access, delivery, now)
-            if composed.reply is None or composed.is_quiet:
-                outcome, receipt = QUIET, None
-            else:
-                send = partial(self._post, self._conversation(delivery), _tag(delivery))
-                outcome, receipt = POSTED, self._send(send, composed.reply, composed)
+            receipt = self._compose_and_send(delivery, now)
+            outcome = POSTED if receipt else QUIET
         except SlackApiError as error:
             outcome, receipt = _refusal_or_raise(error), None
+        finally:
+            # Doubt is timed from when a call gave up, however long it had waited.
+            renew_claim(db, delivery, now + time.monotonic() - began)
         settle(db, delivery, outcome, receipt)
         return outcome
 
@@ -98,10 +91,20 @@ class Poster:
             if composed.fingerprint != receipt.fingerprint:
                 self._remove_picture(receipt)
                 send = partial(self.access.client.chat_update, channel=receipt.channel, ts=receipt.ts)
-                settle(db, delivery, POSTED, self._send(send, composed.reply or WITHDRAWN, composed))
+                rewritten = self._send(send, composed.reply or WITHDRAWN, composed)
+                settle(db, delivery, POSTED, replace(rewritten, rewritten=time.time()))
         except SlackApiError as error:
             log.warning("A post in %s could not be corrected: %s", receipt.channel, _refusal_or_raise(error))
         mark_current(db, delivery)
+
+    def _compose_and_send(self, delivery: Delivery, now: float) -> Receipt | None:
+        composed, due = compose(self.access, delivery, now), delivery.period.end
+        if composed.reply is None or composed.is_quiet:
+            return None
+        is_late = delivery.purpose not in (Purpose.GREETING, Purpose.SHARE) and now - due > LATE_SECONDS
+        if is_late and (receipt := self._look_for(delivery, due)):
+            return receipt
+        return self._send(partial(self._post, self._conversation(delivery), _tag(delivery)), composed.reply, composed)
 
     def _post(self, channel: str, tag: dict[str, Any], **message: Any) -> SlackResponse:
         return self.once.chat_postMessage(

@@ -1,5 +1,6 @@
 """Which digests are scheduled: the defaults, and what people chose instead."""
 
+import re
 from dataclasses import replace
 
 from analysis.errors import InputError
@@ -42,7 +43,7 @@ def default_schedule(workspace: Workspace, purpose: Purpose, target: str, since:
 def retyped(schedule: Schedule, words: list[str]) -> Schedule:
     """Change what `words` name, in any order, as in "friday 4pm Europe/Helsinki". Any of them turns it on."""
     changed = replace(schedule, cadence=Cadence.WEEKLY) if schedule.cadence == Cadence.OFF else schedule
-    for word in " ".join(words).replace(" pm", "pm").replace(" am", "am").replace(",", " ").split():
+    for word in re.sub(r"(?i)(?<=\d) (?=[ap]m\b)", "", " ".join(words)).replace(",", " ").split():
         if word.lower() not in _FILLERS:
             changed = _with(changed, word)
     return changed

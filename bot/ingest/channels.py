@@ -8,8 +8,9 @@ from slack_sdk.errors import SlackApiError
 
 from analysis.model import Channel
 from bot.ingest.payloads import Payload, to_channel
+from bot.privacy import is_excluded
 from bot.settings import Settings
-from bot.slack.client import error_code, items
+from bot.slack.client import error_code, items, joined_channels
 from storage.channels import Standing, all_channels, save_channel
 from storage.database import Database, transaction
 from storage.privacy import forget_channel, forgotten_channels
@@ -20,7 +21,7 @@ log = logging.getLogger(__name__)
 
 def refresh_channels(db: Database, settings: Settings, client: WebClient, *, thorough: bool) -> dict[str, Channel]:
     """Returns the channels whose history can be read. Only a `thorough` refresh asks after archived ones."""
-    listed = {channel.id: channel for channel in _joined_channels(client)}
+    listed = {channel.id: channel for channel in map(to_channel, joined_channels(client))}
     with transaction(db):
         members, begun = all_channels(db, Standing.MEMBER), coverage(db)
         for channel in listed.values():
@@ -44,10 +45,6 @@ def admit_channel(db: Database, settings: Settings, channel: Channel) -> None:
 def mark_left(db: Database, channel: str) -> None:
     amend_channel(db, channel, standing=Standing.LEFT)
     set_self_joined(db, channel, False)
-
-
-def is_excluded(settings: Settings, channel: Channel) -> bool:
-    return any(name.lower() in (channel.id.lower(), channel.name.lower()) for name in settings.excluded_channels)
 
 
 def look_up_channel(client: WebClient, id: str) -> Payload:
@@ -79,17 +76,6 @@ def join_channel(db: Database, settings: Settings, client: WebClient, channel: C
         raise
     with transaction(db):
         admit_channel(db, settings, channel)
-
-
-def _joined_channels(client: WebClient) -> list[Channel]:
-    try:
-        records = list(items(client.users_conversations, "channels", types="public_channel,private_channel"))
-    except SlackApiError as error:
-        # An admin may withhold the scopes for private channels.
-        if error_code(error) != "missing_scope":
-            raise
-        records = list(items(client.users_conversations, "channels", types="public_channel"))
-    return list(map(to_channel, records))
 
 
 def _ask_after(db: Database, client: WebClient, channel: Channel) -> None:

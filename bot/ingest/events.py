@@ -7,18 +7,21 @@ prompts a sync, which asks Slack how things stand.
 import logging
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from slack_bolt import App, BoltContext
 from slack_sdk import WebClient
 
 from analysis.model import Channel, Kind, Message
-from bot.ingest.channels import admit_channel, is_excluded, look_up_channel, mark_left
+from bot.ingest.channels import admit_channel, look_up_channel, mark_left
 from bot.ingest.identity import mark_revoked
-from bot.ingest.payloads import Payload, storable, to_channel, to_message, to_person
+from bot.ingest.payloads import Payload, is_guest, storable, to_channel, to_message, to_person
 from bot.ingest.writer import Change, Write, Writer
+from bot.privacy import is_excluded
 from bot.settings import Settings
 from bot.slack.client import SLACK_ERRORS, error_code, impatient_client
 from storage.database import Database, transaction
+from storage.deliveries import mark_audience_widened, quotes_other_channels
 from storage.people import save_people
 from storage.privacy import forget_channel, forgotten_channels
 from storage.reconciling import revise_messages
@@ -82,11 +85,14 @@ class _Listeners:
 
         if event["user"] == context.bot_user_id:
             self._hint(write)
+        else:
+            self._writer.submit(Change(lambda db: None, prepare=lambda db: self._mind_guest(db, event)))
 
     def left(self, event: Payload) -> None:
         def leave(db: Database) -> None:
-            # Archiving takes the bot out too, and hides nothing.
-            if not self._describe(event["channel"]).get("is_archived"):
+            # Archiving takes the bot out too, and hides nothing. If Slack does not say which it was, the sync asks.
+            record = self._describe(event["channel"])
+            if record is not None and not record.get("is_archived"):
                 mark_left(db, event["channel"])
 
         self._writer.submit(Change(lambda db: None, prepare=leave, then=self._request_sync))
@@ -143,18 +149,26 @@ class _Listeners:
         self._looked_up[channel] = time.monotonic() + LOOK_UP_PAUSE_SECONDS
         if channel in forgotten_channels(db):
             return
-        record = self._describe(channel)
+        record = self._describe(channel) or {}
         if record.get("is_member") and not (record.get("is_im") or record.get("is_mpim")):
             with transaction(db):
                 admit_channel(db, self._settings, to_channel(record))
         self._request_sync()
 
-    def _describe(self, channel: str) -> Payload:
+    def _mind_guest(self, db: Database, joining: Payload) -> None:
+        """A guest can scroll back to posts that quote channels which they may not read."""
+        if quotes_other_channels(db, joining["channel"]):
+            with suppress(*SLACK_ERRORS):
+                if not is_guest(self._client.users_info(user=joining["user"])["user"]):
+                    return
+            mark_audience_widened(db, joining["channel"])
+
+    def _describe(self, channel: str) -> Payload | None:
         try:
             return look_up_channel(self._client, channel)
         except SLACK_ERRORS as error:
             log.warning("Could not look up channel %s: %s", channel, error_code(error))
-            return {}
+            return None
 
 
 def _message_of(event: Payload) -> Message | None:

@@ -83,7 +83,7 @@ def fetch_thread(db: Database, client: WebClient, thread: Thread) -> Listing:
 def store_page(db: Database, channel: Channel, page: Listing, before: str | None, horizon: float) -> None:
     """Also erases what the page shows to be gone, and notes the threads whose replies have changed."""
     _store(db, channel.id, page, horizon)
-    start, end = _vouched_from(page), float(before or FOREVER)
+    start, end = vouched_from(page), float(before or FOREVER)
     told = {record["ts"]: _summary(record) for record in page.records}
     if not channel.is_archived:
         stored = top_level_between(db, channel.id, start, min(end, page.asked.time - SETTLING_SECONDS), page.asked)
@@ -104,7 +104,7 @@ def store_thread(db: Database, channel: Channel, thread: Thread, listing: Listin
     thread_was_read(db, thread, Summary(len(replies), max(map(float, replies), default=0.0)), listing.asked.time)
 
 
-def _vouched_from(page: Listing) -> float:
+def vouched_from(page: Listing) -> float:
     """The time from which a message's absence from this page means that it was deleted."""
     oldest = float(page.oldest or FOREVER)
     return min(oldest, page.asked.time - NEVER_HIDDEN_SECONDS) if page.is_last and not page.is_limited else oldest

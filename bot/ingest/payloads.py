@@ -66,6 +66,10 @@ def to_person(id: str, record: Payload) -> Person:
     return Person(storable(id), storable(name or id))
 
 
+def is_guest(user: Payload) -> bool:
+    return bool(user.get("is_restricted") or user.get("is_ultra_restricted"))
+
+
 def storable(text: str) -> str:
     """In composed form, without the NULs and half surrogates that SQLite cannot hold as text."""
     if str.isascii(text) and "\0" not in text:

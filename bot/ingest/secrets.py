@@ -22,26 +22,28 @@ _SHAPE_HINTS = re.compile(r"xox|xapp|AKIA|ASIA|AIza|ya29|SG\.|eyJ|[_-][A-Za-z0-9
 _UNWORDLY = r"(?=[A-Za-z]{0,64}+(?:[0-9]|[-+/=_!#$%^*@.][A-Za-z0-9])|[A-Za-z]{20})"
 _QUOTE = r"""["'`“”‘’]"""
 _VALUE = r"""(?:[^\s"'`“”‘’<>|&]|&amp;(?![a-z_]+=))"""
+# Slack turns a value that looks like an e-mail address into a link.
+_LINKED = rf"<mailto:[^<>]{{1,200}}>{_VALUE}*"
 # Each keeps its first group, and runs only on text that holds one of its words in lower case.
 _CONTEXTS = [
     (("private key",), r"(-----BEGIN [A-Z ]{0,30}PRIVATE KEY[A-Z ]{0,10}-----)(?s:.+?)(?=-----END|```|\Z)"),
     (("hooks.slack", "/webhooks/"), r"(hooks\.slack\.com/[a-z]+/|discord(?:app)?\.com/api/webhooks/)[\w/-]{16,}"),
-    (("@",), r"(://[^\s:/@|<>]{0,80}:)[^\s/@|<>]{1,200}(?=@)"),
+    (("@",), r"(://[^\s:/@|<>]{0,80}:)[^\s/|<>]{1,200}(?=@)"),
     (("bearer", "basic"), rf"(\b(?:bearer|authorization: ?basic) ){_UNWORDLY}[\w.~+/=-]{{12,}}"),
     (
         ("pass", "pw"),
         rf"((?:pass(?:word|wd|phrase|code)|(?<![a-z])pwd?|_pass){_QUOTE}?[*_]? ?[:=][*_]? {{0,3}})"
-        rf"(?:{_QUOTE}[^\n\"'`“”‘’]{{3,80}}{_QUOTE}|{_VALUE}{{3,}})",
+        rf"(?:{_QUOTE}[^\n\"'`“”‘’]{{3,80}}{_QUOTE}|{_LINKED}|{_VALUE}{{3,}})",
     ),
     (
         ("pass",),
         rf"(pass(?:word|phrase|code)(?: for [\w .-]{{1,40}}?)?(?: is:?| was| to|:)? {_QUOTE}?)"
-        rf"{_UNWORDLY}{_VALUE}{{6,}}",
+        rf"(?:{_LINKED}|{_UNWORDLY}{_VALUE}{{6,}})",
     ),
     (
         ("key", "token", "secret"),
         rf"((?:key|token|secret){_QUOTE}?(?: ?[:=] {{0,3}}| is:? ){_QUOTE}?)"
-        rf"(?=[\w.~+/=-]{{0,64}}?[0-9])[\w.~+/=-]{{12,}}",
+        rf"(?={_VALUE}{{0,64}}?[0-9]|[A-Za-z]{{20}}){_VALUE}{{12,}}",
     ),
 ]
 _PATTERNS = [(hints, re.compile(pattern, re.IGNORECASE)) for hints, pattern in _CONTEXTS]

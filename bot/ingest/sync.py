@@ -11,9 +11,10 @@ from slack_sdk import WebClient
 
 from analysis.model import DAY, Channel
 from bot.ingest.channels import join_channel, joinable_channels, refresh_channels
-from bot.ingest.history import Listing, fetch_page, fetch_thread, store_page, store_thread
+from bot.ingest.history import Listing, fetch_page, fetch_thread, store_page, store_thread, vouched_from
 from bot.ingest.identity import identify
 from bot.ingest.people import Directory
+from bot.privacy import retention_horizon
 from bot.settings import Settings
 from bot.slack.client import SLACK_ERRORS, error_code
 from storage import reconciling
@@ -91,8 +92,7 @@ class Sync:
 
     @property
     def _horizon(self) -> float:
-        days = self._settings.retention_days
-        return time.time() - days * DAY if days else 0.0
+        return retention_horizon(self._settings, time.time())
 
     def _has_recent_work(self) -> bool:
         if self._joinable or progress.next_recent(self._db, self._channels):
@@ -127,6 +127,7 @@ class Sync:
             page = fetch_page(self._db, self._client, channel.id, before)
             edge = None if page.is_last or float(page.oldest or 0) < horizon else page.oldest
             after = (_after_recent_page if is_recent else _after_older_page)(reading, page, edge)
+            after = replace(after, shown_from=min(reading.shown_from, max(horizon, vouched_from(page))))
             if page.is_limited or page.is_last:
                 after = replace(after, is_limited=page.is_limited)
             with transaction(self._db):

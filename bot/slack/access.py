@@ -11,8 +11,8 @@ from slack_sdk.errors import SlackApiError
 
 from analysis.model import Channel
 from bot.audience import Audience, audience_of
-from bot.ingest.payloads import Payload, to_channel
-from bot.slack.client import error_code, items
+from bot.ingest.payloads import Payload, is_guest, to_channel
+from bot.slack.client import error_code, items, joined_channels
 from bot.workspace import Workspace
 from storage.channels import Standing, all_channels
 from storage.facts import recall
@@ -89,10 +89,7 @@ class Access:
         if not self._is_ours(user):
             # Slack lists no channels for an outsider, who can only be in shared ones.
             return [id for id, channel in self._stored.items() if channel.is_shared and self._has(id, user["id"])]
-        kinds = "public_channel,private_channel"
-        return [
-            c["id"] for c in items(self.client.users_conversations, "channels", user=user["id"], types=kinds, limit=999)
-        ]
+        return [channel["id"] for channel in joined_channels(self.client, user["id"])]
 
     def _has(self, channel: str, person: str) -> bool:
         try:
@@ -114,9 +111,7 @@ class Access:
         return self._team in teams and not user.get("is_stranger")
 
     def _is_full_member(self, user: Payload) -> bool:
-        return self._is_ours(user) and not any(
-            user.get(flag) for flag in ("deleted", "is_restricted", "is_ultra_restricted")
-        )
+        return self._is_ours(user) and not user.get("deleted") and not is_guest(user)
 
     def _zone(self, user: Payload) -> ZoneInfo:
         try:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
+from functools import partial
 from http.client import HTTPException
 from typing import Any
 
@@ -59,6 +60,18 @@ def pages(method: Callable[..., SlackResponse], **arguments: Any) -> Iterator[Sl
 
 def items(method: Callable[..., SlackResponse], key: str, **arguments: Any) -> Iterator[Any]:
     return (item for page in pages(method, **arguments) for item in page[key])
+
+
+def joined_channels(client: WebClient, person: str | None = None) -> list[Any]:
+    """The channels that `person`, or else the bot, is in. Private ones only if the bot is in them too."""
+    listing = partial(items, client.users_conversations, "channels", user=person, limit=999)
+    try:
+        return list(listing(types="public_channel,private_channel"))
+    except SlackApiError as error:
+        # An admin may withhold the scopes for private channels.
+        if error_code(error) != "missing_scope":
+            raise
+        return list(listing(types="public_channel"))
 
 
 def next_cursor(page: SlackResponse) -> str | None:

@@ -14,6 +14,7 @@ from bot.render.forms import Form, choice_input, text_input
 from bot.render.text import day, dotted, link, literal, shortened
 from bot.reports.cards import cards
 from bot.reports.topics import title_of
+from bot.slack.access import Reader
 from bot.slack.browsing import topic_screen, topics_screen
 from bot.slack.request import Request, State, paged, scope_of
 from storage.activity import active_discussions
@@ -36,9 +37,7 @@ def follow(request: Request, state: State) -> Reply:
 def unfollow(request: Request, state: State) -> Reply:
     db, final = request.workspace.db, request.overview(state).overlay.final
     for each in corrections_in_force(db):
-        if (each.action, each.person) == (Action.FOLLOW, request.reader.id) and final(each.topic or 0) == state[
-            "topic"
-        ]:
+        if (each.action, each.person, final(each.topic or 0)) == (Action.FOLLOW, request.reader.id, state["topic"]):
             undo_correction(db, each.id, request.reader.id)
     return topic_screen(request, state)
 
@@ -129,10 +128,13 @@ def corrections_screen(request: Request, state: State) -> Reply:
     return Reply("Corrections", paged("corrections", state, head, items, len(corrections), CORRECTIONS_A_PAGE))
 
 
+def _may(reader: Reader, action: Action) -> bool:
+    return action in PERSONAL or (reader.is_admin if action in FOR_ADMINS else reader.is_full_member)
+
+
 def _permit(request: Request, action: Action) -> None:
-    if action not in PERSONAL:
+    if not _may(request.reader, action):
         request.require_full_member("make or undo corrections")
-    if action in FOR_ADMINS and not request.reader.is_admin:
         raise InputError("Only workspace admins can merge topics or mute them for everyone.")
 
 
@@ -167,11 +169,17 @@ def _repin(request: Request, undone: Correction) -> None:
 
 def _visible(request: Request) -> list[Correction]:
     reader = request.reader
-    return [
-        each
-        for each in corrections_in_force(request.workspace.db)
-        if (each.person == reader.id if each.action in PERSONAL else each.channels <= reader.audience.channels)
-    ]
+    closed = {id for id, channel in request.workspace.channels.items() if channel.is_private} - reader.audience.channels
+
+    def is_visible(correction: Correction) -> bool:
+        if correction.action in PERSONAL:
+            return correction.person == reader.id
+        if correction.action in FOR_ADMINS and reader.is_admin:
+            # These hold no words, and stay in force when one of their channels goes, so they must stay undoable.
+            return not correction.channels <= closed
+        return correction.channels <= reader.audience.channels
+
+    return list(filter(is_visible, corrections_in_force(request.workspace.db)))
 
 
 def _described(request: Request, correction: Correction) -> Block:
@@ -195,10 +203,8 @@ def _described(request: Request, correction: Correction) -> Block:
         case _:
             what = f"Muted {title(correction.topic)} for {'you' if correction.action == Action.MUTE else 'everyone'}"
     who = dotted(literal(workspace.people.get(correction.person, "Someone")), day(correction.made, reader.zone))
-    may_undo = correction.action in PERSONAL or (
-        reader.is_admin if correction.action in FOR_ADMINS else reader.is_full_member
-    )
-    return section(f"{what}\n{who}", button("Undo", "undo", id=correction.id) if may_undo else None)
+    undo = button("Undo", "undo", id=correction.id) if _may(reader, correction.action) else None
+    return section(f"{what}\n{who}", undo)
 
 
 def _after(done: str, reply: Reply) -> Reply:

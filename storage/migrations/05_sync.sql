@@ -13,6 +13,7 @@ CREATE TABLE readings (
     older_began REAL NOT NULL DEFAULT 0,
     is_backfilled INTEGER NOT NULL DEFAULT 0,
     is_limited INTEGER NOT NULL DEFAULT 0,
+    shown_from REAL NOT NULL DEFAULT 1e10,  -- how far back Slack has shown all that there is
     error TEXT
 ) WITHOUT ROWID;
 

@@ -26,6 +26,7 @@ CREATE TABLE deliveries (
     channel TEXT,
     ts TEXT,
     earliest REAL NOT NULL DEFAULT 0,
+    rewritten REAL NOT NULL DEFAULT 0,
     fingerprint TEXT NOT NULL DEFAULT '',
     picture TEXT,
     is_outdated INTEGER NOT NULL DEFAULT 0,
@@ -65,6 +66,9 @@ END;
 CREATE TRIGGER channel_closed AFTER UPDATE OF is_private, standing ON channels
 WHEN new.is_private > old.is_private OR (new.standing = 'left' AND old.standing != 'left') BEGIN
     UPDATE deliveries SET is_outdated = 1 WHERE purpose IN ('summary', 'share') AND target != new.id;
+END;
+CREATE TRIGGER channel_shared AFTER UPDATE OF is_shared ON channels WHEN new.is_shared > old.is_shared BEGIN
+    UPDATE deliveries SET is_outdated = 1 WHERE purpose IN ('summary', 'share') AND target = new.id;
 END;
 CREATE TRIGGER digests_follow_channel AFTER UPDATE OF id ON channels BEGIN
     UPDATE OR REPLACE schedules SET target = new.id WHERE target = old.id;

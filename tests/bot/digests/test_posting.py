@@ -5,7 +5,10 @@ import pytest
 from analysis.model import DAY, Period
 from analysis.schedule import Delivery, Purpose
 from bot.digests.due import PATIENCE_SECONDS, Readiness
+from bot.ingest.history import SETTLING_SECONDS
+from storage.deliveries import claim, in_doubt
 from storage.facts import recall, remember
+from storage.status import copy_to
 from tests.fake_slack import pings
 from tests.office import ENGINEERING, GENERAL, KOFI, MAYA, PRIYA, SUPPORT
 
@@ -73,11 +76,12 @@ def test_a_post_in_doubt_is_neither_lost_nor_doubled(due, fault):
     assert len(due.posted("digest", ENGINEERING)) == len(due.posted("digest", SUPPORT)) == 1
 
 
-def test_one_channels_refusal_stops_no_other_and_shows_in_status(due):
-    due.slack.faults.fail("chat.postMessage", "restricted_action", channel=ENGINEERING)
+@pytest.mark.parametrize("error", ["restricted_action", "never_heard_of"])
+def test_one_channels_refusal_stops_no_other_and_shows_in_status(due, error):
+    due.slack.faults.fail("chat.postMessage", error, channel=ENGINEERING)
     due.post_due(NOW)
     assert due.posted("digest", SUPPORT) and not due.posted("digest", ENGINEERING)
-    assert "Slack refused the last post (restricted_action)" in due.ask("status").text
+    assert f"Slack refused the last post ({error})" in due.ask("status").text
 
 
 def test_a_shared_channel_gets_no_digest_until_a_member_asks(due):
@@ -150,8 +154,8 @@ def test_deleted_and_edited_text_leaves_posted_digests(due):
 
 
 def test_a_digest_waits_for_the_sync_and_the_analysis_but_not_for_ever(workspace):
-    delivery = Delivery(Purpose.DIGEST, ENGINEERING, "slot", Period(0, 100), workspace.settings.timezone)
-    is_ready = Readiness(started=1000)
+    delivery = Delivery(Purpose.SUMMARY, ENGINEERING, "slot", Period(0, 100), workspace.settings.timezone)
+    is_ready = Readiness(1000)
     remember(workspace.db, "last_sync", 900)
     remember(workspace.db, "last_analysis", 1001)
     assert not is_ready(workspace, delivery, 1002)
@@ -159,5 +163,64 @@ def test_a_digest_waits_for_the_sync_and_the_analysis_but_not_for_ever(workspace
     assert not is_ready(workspace, delivery, 1004) and recall(workspace.db, "analysis_wanted") == "1004"
     remember(workspace.db, "last_analysis", 1005)
     assert is_ready(workspace, delivery, 1006)
-    never_synced = Readiness(started=2000)
+    never_synced = Readiness(2000)
     assert [never_synced(workspace, delivery, now) for now in (2000, 2000 + PATIENCE_SECONDS)] == [False, True]
+
+
+def test_a_digest_waits_for_its_own_channel_however_long(due):
+    delivery = Delivery(Purpose.DIGEST, ENGINEERING, "slot", Period(0, NOW), due.settings.timezone)
+    is_ready = Readiness(time.time())
+    due.slack.faults.fail("conversations.history", "internal_error", channel=ENGINEERING)
+    for expected in (False, True):
+        due.catch_up()
+        with due.workspace() as workspace:
+            assert any(is_ready(workspace, delivery, NOW + wait) for wait in (0, PATIENCE_SECONDS)) == expected
+        due.slack.faults.clear()
+
+
+def test_a_reply_that_a_rewrite_brought_in_leaves_again_when_deleted(due):
+    question, aside = due.talk(SUPPORT, [KOFI, MAYA], ["How do I rotate the webhook certificate?", "Which one?"], 1.5)
+    for person in due.slack.channels[SUPPORT].members:
+        due.slack.reply(SUPPORT, question, person, "Same here", at=MIDNIGHT - 60)
+    due.catch_up()
+    due.post_due(NOW)
+    (digest,) = due.posted("digest", SUPPORT)
+    answer = due.slack.reply(SUPPORT, question, PRIYA, "Run the zebrafig script to rotate the webhook certificate.")
+    due.slack.reply(SUPPORT, question, KOFI, "Thanks, that worked!")
+    for taken_back, is_quoted in ((aside, True), (answer, False)):
+        time.sleep(SETTLING_SECONDS * (not is_quoted))
+        due.slack.delete(SUPPORT, taken_back)
+        due.catch_up()
+        due.correct_posts()
+        assert ("zebrafig" in current_text(due, digest)) == is_quoted
+
+
+def test_after_a_change_of_day_no_discussion_is_digested_twice(due):
+    due.post_due(NOW)
+    due.talk(ENGINEERING, [KOFI, MAYA], ["Is the zebrafig cache safe?", *["The cache evicts stale tiles"] * 11], 0)
+    due.catch_up()
+    due.configure(digest_day=time.strftime("%A", time.gmtime(NOW + 2 * DAY)), digest_time="0:00")
+    due.post_due(NOW + 2 * DAY)
+    first, second = due.posted("digest", ENGINEERING)
+    assert "SAML" in first.text and "SAML" not in second.text and "zebrafig" in second.text and "since" in second.text
+
+
+def test_a_restored_backup_does_not_post_a_digest_again(due, tmp_path):
+    with due.workspace() as workspace:
+        copy_to(workspace.db, tmp_path / "backup.db")
+    due.post_due(MIDNIGHT + 1)
+    due.settings = due.settings.model_copy(update={"db": tmp_path / "backup.db"})
+    due.post_due(MIDNIGHT + 3600)
+    assert len(due.posted("digest", ENGINEERING)) == 1
+
+
+def test_a_share_that_is_still_being_written_keeps_its_record(due):
+    with due.workspace() as workspace:
+        claim(workspace.db, Delivery(Purpose.SHARE, GENERAL, "slot", Period(0, NOW), due.settings.timezone), NOW - 60)
+        due.post_due(NOW)
+        assert len(in_doubt(workspace.db, NOW)) == 1
+
+
+@pytest.mark.parametrize("typed", ["friday 4pm america/new_york", "America/New_York Friday at 4 PM"])
+def test_a_schedule_is_read_however_its_time_is_spaced(due, typed):
+    assert "every Friday at 16:00 (America/New_York)" in due.ask(f"digest {typed}").text

@@ -3,11 +3,14 @@ import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
+from zoneinfo import ZoneInfo
 
 import pytest
 from slack_bolt import App
 from slack_bolt.adapter.socket_mode import SocketModeHandler
 
+from analysis.model import Period
+from analysis.schedule import Delivery, Purpose, Receipt
 from bot.ingest.events import register_events
 from bot.ingest.export import open_export
 from bot.ingest.importing import import_export
@@ -16,6 +19,7 @@ from bot.settings import Settings
 from bot.slack.client import impatient_client, patient_client
 from storage.channels import Standing, all_channels
 from storage.database import transaction
+from storage.deliveries import POSTED, claim, outdated_posts, settle
 from storage.facts import recall
 from storage.people import display_names
 from storage.privacy import forget_channel
@@ -250,3 +254,22 @@ def test_one_bad_event_loses_no_other(slack, db, bot, general):
         slack.wait_delivered()
     bot.settle()
     assert not differences(slack, db)
+
+
+def test_a_guest_who_joins_outdates_posts_that_quote_other_channels(slack, db, bot, general):
+    summary = Delivery(Purpose.SUMMARY, general, "slot", Period(0, 1), ZoneInfo("UTC"))
+    claim(db, summary, 1)
+    settle(db, summary, POSTED, Receipt(general, "1.000000"))
+    for is_guest in (False, True):
+        slack.invite(general, slack.add_user(f"Guest {is_guest}", guest=is_guest))
+        bot.settle()
+        assert len(outdated_posts(db)) == is_guest
+
+
+def test_an_archived_channel_stays_visible_when_slack_cannot_be_asked(slack, db, bot, general):
+    slack.faults.fail("conversations.info", 500, times=1)
+    slack.archive(general)
+    slack.emit({"type": "channel_left", "channel": general})
+    bot.settle()
+    bot.sync()
+    assert all_channels(db, Standing.MEMBER)[general].is_archived

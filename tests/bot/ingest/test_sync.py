@@ -409,3 +409,14 @@ def test_topics_are_asked_for_when_the_backfill_ends(slack, db, run, general):
     slack.after_call = lambda _: called.append(time.time())
     run()
     assert time_of(db, "last_sync") < called[-1] < time_of(db, "analysis_wanted")
+
+
+def test_an_old_export_adds_only_what_slack_no_longer_shows(slack, workspace, db, run, ada, general, tmp_path):
+    hidden, _, deleted, parent = (slack.post(general, ada, "hello", at=ago(days)) for days in (400, 30, 20, 10))
+    reply = slack.reply(general, parent, ada, "me too", at=ago(9))
+    slack.write_export(tmp_path / "export")
+    for ts in (hidden, deleted, reply):
+        slack.delete(general, ts)
+    run()
+    load(workspace, tmp_path / "export")
+    assert [ts in stored(db, general) for ts in (hidden, deleted, reply)] == [True, False, False]

@@ -92,3 +92,11 @@ def test_guests_cannot_correct_even_with_a_members_buttons(office):
     assert "Only full members" in office.ask("digest off", guest).text
     assert "Only full members" in office.ask("map", guest).text
     assert "Muted" in office.click(first_topic(office, guest), "Mute for me").text
+
+
+def test_a_mute_can_still_be_undone_when_the_bot_has_left_the_topics_channel(office):
+    topic = office.click(office.slack.shortcut(MAYA, ENGINEERING, moved(SAMPLE_MESSAGE[1])).answer(), "Open topic")
+    office.click(topic, "Mute for everyone")
+    office.slack.remove(ENGINEERING)
+    office.sync()
+    assert "Undone" in office.click(office.ask("corrections", MAYA, GENERAL), "Undo").text

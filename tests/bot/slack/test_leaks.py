@@ -175,3 +175,13 @@ def test_opting_back_in_stores_new_messages_but_not_the_erased_ones(office):
     office.catch_up()
     assert "zebrafig certificate" in office.ask(permalink(ADDRESS, ENGINEERING, ts)).text
     assert "write SAML ourselves" not in office.ask("search saml").text
+
+
+def test_a_channel_that_is_shared_loses_what_was_posted_in_it_from_elsewhere(office):
+    office.click(office.ask("all", MAYA, GENERAL), "Share to channel")
+    (post,) = office.slack.posts(GENERAL)
+    office.slack.share(GENERAL)
+    office.sync()
+    office.correct_posts()
+    (now,) = (message for message in office.slack.messages(GENERAL) if message["ts"] == post.ts)
+    assert ENGINEERING in post.text and ENGINEERING not in str(now)
