@@ -23,6 +23,7 @@ from bot.reports.which import which
 from bot.settings import Settings
 from bot.workspace import Workspace, open_workspace
 from storage.channels import all_channels
+from storage.facts import remember
 from storage.stale import Step
 
 TOPICS_SHOWN = 6
@@ -37,6 +38,7 @@ def run_demo(db: Path | None, map_file: Path) -> list[Block]:
                 if all_channels(workspace.db).keys() - export.channels.keys():
                     raise InputError(f"{db} holds another workspace. Name a new file for the demo.")
                 import_export(workspace, export)
+            remember(workspace.db, "is_sample", 1)
             analyse(workspace, *Step)
             return list(_tour(workspace, map_file))
 
@@ -56,3 +58,6 @@ def _tour(workspace: Workspace, map_file: Path) -> Iterator[Block]:
     yield from [section(placing)] if isinstance(placing, str) else which_blocks(placing, UTC)
     write_map(map_file, map_html(workspace, everything, month, openers_only=False))
     yield section(f"A map of the month is in {literal(str(map_file), 300)}. Open it in a browser.")
+    yield section(
+        "To try other commands on this workspace, keep it: `demo --db demo.db`, then `search saml --db demo.db`."
+    )

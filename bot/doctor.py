@@ -4,6 +4,7 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
+from difflib import get_close_matches
 
 from slack_sdk import WebClient
 
@@ -124,6 +125,12 @@ def _channels(workspace: Workspace) -> str:
     summary = (settings.summary_channel or "").lstrip("#")
     if summary and not any(summary == channel["id"] or summary.lower() == channel["name"] for channel in joined):
         raise InputError(f"The bot is not in #{summary}, which TOPICBOT_SUMMARY_CHANNEL names. Invite it there.")
+    names = {channel["name"] for channel in joined}
+    excluded = {name.lower() for name in settings.excluded_channels}
+    # A name that fits nothing may be a private channel that the bot cannot see, so only a near miss is a fault.
+    for name in sorted(excluded - names):
+        for alike in get_close_matches(name, names - excluded, 1, 0.85):
+            raise InputError(f"TOPICBOT_EXCLUDED_CHANNELS has {name}, so #{alike} is stored. Is that name mistyped?")
     if not joined and not settings.join_public_channels:
         raise InputError("The bot is in no channel. Type /invite @topicbot in one.")
     return f"Channels that the bot is in: {len(joined)}."

@@ -14,6 +14,7 @@ DEFAULT_PERIOD = "7d"
 EXAMPLES = "today, this-week, last-week, this-month, last-month, 30d, 2019-05, 2019-05-01..2019-05-15 or all"
 
 WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_MONTHS = "january february march april may june july august september october november december".split()  # noqa: SIM905
 _UNITS = {"week": relativedelta(weeks=1), "month": relativedelta(months=1), "year": relativedelta(years=1)}
 _CHANNEL = re.compile(r"(?:\bin )?(?:<#([A-Z0-9]+)(?:\|[^<>]*)?>|#([^\s#<>,]+)),?")
 _ONE_DAY = timedelta(days=1)
@@ -21,7 +22,7 @@ _ONE_DAY = timedelta(days=1)
 
 def parse_period(text: str, now: datetime) -> Period:
     """`now` carries the time zone in which days begin. Weeks begin on Monday."""
-    typed = "-".join(text.lower().replace("_", " ").replace("–", "-").split())
+    typed = "-".join(text.lower().replace("_", " ").replace("–", "-").split()).removeprefix("the-")
     if typed in ("all", "all-time"):
         return ALL_TIME
     try:
@@ -70,12 +71,13 @@ def parse_clock(text: str) -> time:
 
 
 def parse_zone(text: str) -> ZoneInfo:
+    """By its name, or by the city in its name."""
     try:
         return ZoneInfo(text)
     except (KeyError, ValueError, OSError):
         typed = text.strip().lower().replace(" ", "_")
-        for name in available_timezones():
-            if name.lower() == typed:
+        for name in sorted(available_timezones(), key=lambda name: (name.lower() != typed, name)):
+            if typed in (name.lower(), name.lower().rpartition("/")[2]):
                 return ZoneInfo(name)
     raise InputError(f"{text[:60]!r} is not a time zone, such as Europe/Helsinki or UTC.")
 
@@ -100,6 +102,9 @@ def _days(typed: str, today: date) -> tuple[date, date, str]:
     if match := re.fullmatch(r"(?:last-)?([1-9][0-9]{0,4})-?(d|days?|w|weeks?)", typed):
         days = int(match[1]) * (7 if match[2].startswith("w") else 1)
         return today - timedelta(days - 1), today + _ONE_DAY, f"the last {days} days" if days > 1 else "today"
+    name, _, year = typed.partition("-")
+    if month := next((n for n, full in enumerate(_MONTHS, 1) if len(name) >= 3 and full.startswith(name)), None):
+        typed = f"{year or today.year - (month > today.month)}-{month}"
     if match := re.fullmatch(r"([0-9]{4})(?:-([0-9]{1,2})(?:-([0-9]{1,2}))?)?", typed):
         start = date(*(int(number or 1) for number in match.groups()))
         if match[3]:

@@ -61,6 +61,8 @@ def _version(db: Database, path: Path) -> int:
             "SELECT *, (SELECT count(*) FROM sqlite_schema) FROM pragma_application_id, pragma_user_version"
         ).fetchone()
     except sqlite3.DatabaseError as error:
+        if error.sqlite_errorname.startswith("SQLITE_READONLY"):
+            raise InputError(f"Cannot write in the folder of {path}, which SQLite needs even to read.") from error
         raise InputError(f"{path} cannot be read as a topicbot database: {error}.") from error
     if application != APPLICATION_ID and (application or tables):
         raise InputError(f"{path} is another program's database. Choose another file with --db.")

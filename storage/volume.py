@@ -1,4 +1,4 @@
-"""Tells whether a job is too big before it starts."""
+"""Quick looks at how much is stored, and from when."""
 
 from collections.abc import Iterable
 
@@ -14,3 +14,11 @@ def holds_more_than(db: Database, limit: int, channels: Iterable[str], period: P
         (as_list(channels), period.start, period.end, limit),
     )
     return rows.fetchone() is not None
+
+
+def talk_span(db: Database, channels: Iterable[str]) -> Period | None:
+    """From the first to the last thing that people said in `channels`."""
+    edge = "{0}((SELECT {0}(time) FROM messages WHERE channel = value AND kind = 'person'))"
+    query = f"SELECT {edge.format('min')}, {edge.format('max')} FROM json_each(?)"
+    first, last = db.execute(query, (as_list(channels),)).fetchone()
+    return None if first is None else Period(first, last)

@@ -19,7 +19,7 @@ from bot.cli.terminal import say_blocks
     help="Where the map goes.",
 )
 def demo(db: Path | None, output: Path) -> None:
-    """Show topics, a digest and a "which discussion" answer for a made-up workspace. Needs no token."""
+    """Try it on a made-up workspace. Shows topics, a digest and a "which discussion" answer, with no token."""
     from bot.demo import run_demo
 
     say_blocks(run_demo(db, output))

@@ -37,7 +37,7 @@ METHOD_HELP = "Use this method for this listing, whichever is set."
 @tz_option
 @db_option
 def topics(period: str, method: TopicMethod | None, as_json: bool, tz: str | None, db: Path | None) -> None:
-    """List the topics of PERIOD, such as this-month, 2019-05, 30d or all. Add '#channel' to narrow it."""
+    """List the topics of PERIOD. It can be this-month, 2019-05, 30d or all. Add '#channel' to narrow it."""
     from bot.reports.methods import clustered_afresh, listed_topics
 
     with stored_workspace(db, tz) as workspace:

@@ -53,7 +53,7 @@ def main() -> None:
     # The matrices are small, so more threads only spin; one thread also gives the same sums on every machine.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        sys.exit(topicbot(standalone_mode=False))
+        sys.exit(topicbot(prog_name="topicbot", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
         click.echo(error.format_message())
     except click.ClickException as error:

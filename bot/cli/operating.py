@@ -54,7 +54,7 @@ def status(as_json: bool, db: Path | None) -> None:
 @click.command()
 @db_option
 def doctor(db: Path | None) -> int:
-    """Check the tokens, scopes, database and models, and name each fix."""
+    """Check the set-up, and name each fix. It covers tokens, scopes, database and models."""
     from bot.doctor import examine
     from bot.settings import load_settings
 
@@ -110,7 +110,7 @@ def backup(target: Path, db: Path | None) -> None:
 @click.option("--undo", is_flag=True, help="Store it again: a channel whole, or what a person says from now on.")
 @db_option
 def forget(person: str | None, channel: str | None, undo: bool, db: Path | None) -> None:
-    """Erase a person or a channel, and keep it out of later syncs and imports."""
+    """Erase a person or a channel. Later syncs and imports keep it out."""
     from bot.privacy import scrub
     from storage import privacy
 
@@ -121,12 +121,14 @@ def forget(person: str | None, channel: str | None, undo: bool, db: Path | None)
             _readmit(workspace, person, channel)
             return
         if person is not None:
-            erased = privacy.forget_person(workspace.db, id := person_of(workspace, person), by_admin=True)
+            name = workspace.people.get(id := person_of(workspace, person), person)
+            erased = privacy.forget_person(workspace.db, id, by_admin=True)
         else:
-            erased = privacy.forget_channel(workspace.db, id := channel_of(workspace, channel or "").id)
+            name = "#" + workspace.channels[id := channel_of(workspace, channel or "").id].name
+            erased = privacy.forget_channel(workspace.db, id)
         is_scrubbed = scrub(workspace.db)
     later = "" if is_scrubbed else ", and clears the text from the database's log, which is in use now"
-    say(f"Erased {erased:,} messages of {id}. Within a day, a serving bot rewrites its earlier posts{later}.")
+    say(f"Erased {erased:,} messages of {name} ({id}). Within a day, a serving bot rewrites its earlier posts{later}.")
 
 
 def _readmit(workspace: "Workspace", person: str | None, channel: str | None) -> None:

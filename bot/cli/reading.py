@@ -3,6 +3,7 @@
 import time
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -19,6 +20,9 @@ from bot.cli.options import (
     tz_option,
 )
 from bot.cli.terminal import say, say_blocks, say_cards, say_json
+
+if TYPE_CHECKING:
+    from bot.reports.topics import Overview
 
 
 @click.command()
@@ -60,7 +64,7 @@ def which(link: str, as_json: bool, tz: str | None, db: Path | None) -> None:
 @tz_option
 @db_option
 def digest(name: str, period: str, as_json: bool, tz: str | None, db: Path | None) -> None:
-    """Preview the digest of CHANNEL over PERIOD, by default the last 7 days."""
+    """Preview the digest of CHANNEL. PERIOD is the last 7 days by default."""
     from bot.audience import trusting_flags
     from bot.pipeline.run import analyse
     from bot.progress import announce
@@ -90,14 +94,15 @@ def digest(name: str, period: str, as_json: bool, tz: str | None, db: Path | Non
 @tz_option
 @db_option
 def catch_up(period: str, person: str | None, as_json: bool, tz: str | None, db: Path | None) -> None:
-    """List the discussions that began or went on during PERIOD, or since one day."""
+    """List what began or went on during PERIOD. One day means since that day."""
     from bot.periods import parse_since
     from bot.reports.catch_up import catch_up
 
     with stored_workspace(db, tz) as workspace:
         person_id = person_of(workspace, person) if person else None
-        news = catch_up(topics_asked(workspace, period, parse=parse_since), person_id)
-        say_cards(workspace, news.involved + news.rest, as_json, "No discussions began or went on then.")
+        found = topics_asked(workspace, period, parse=parse_since)
+        news = catch_up(found, person_id)
+        say_cards(workspace, news.involved + news.rest, as_json, _none("discussions", found))
 
 
 @click.command()
@@ -106,12 +111,13 @@ def catch_up(period: str, person: str | None, as_json: bool, tz: str | None, db:
 @tz_option
 @db_option
 def unanswered(period: str, as_json: bool, tz: str | None, db: Path | None) -> None:
-    """List the questions of PERIOD that nobody else replied to, newest first."""
+    """List questions that nobody replied to. The newest of PERIOD come first."""
     from bot.reports.unanswered import unanswered
 
     with stored_workspace(db, tz) as workspace:
-        questions = unanswered(workspace, topics_asked(workspace, period).discussions, None)
-        say_cards(workspace, questions, as_json, "No question went unanswered then.", questions=True)
+        found = topics_asked(workspace, period)
+        questions = unanswered(workspace, found.discussions, None)
+        say_cards(workspace, questions, as_json, _none("unanswered questions", found), questions=True)
 
 
 @click.command(context_settings={"ignore_unknown_options": True})
@@ -121,13 +127,18 @@ def unanswered(period: str, as_json: bool, tz: str | None, db: Path | None) -> N
 @tz_option
 @db_option
 def search(words: tuple[str, ...], limit: int, as_json: bool, tz: str | None, db: Path | None) -> None:
-    """Find discussions by their words or their meaning."""
+    """Find discussions by their words or their meaning. Add '#channel' to narrow it."""
     from bot.ingest.payloads import storable
     from bot.pipeline.run import analyse
-    from bot.reports.search import search
+    from bot.reports.search import search, split_known_channels
     from storage.stale import Step
 
     with stored_workspace(db, tz) as workspace:
         analyse(workspace, Step.SEARCH)
-        hits = search(workspace, frozenset(workspace.channels), storable(" ".join(words)), limit)
+        sought, only = split_known_channels(workspace, workspace.channels, storable(" ".join(words)))
+        hits = search(workspace, frozenset(only or workspace.channels), sought, limit)
         say_cards(workspace, hits, as_json, "No discussion is about that.")
+
+
+def _none(things: str, found: "Overview") -> str:
+    return f"There are no {things} for {found.period.name}. {found.gaps or ''}".strip()

@@ -1,6 +1,7 @@
 """Which digests are scheduled: the defaults, and what people chose instead."""
 
 import re
+from contextlib import suppress
 from dataclasses import replace
 
 from analysis.errors import InputError
@@ -12,7 +13,7 @@ from storage.channels import Standing, all_channels
 from storage.schedules import stored_schedules
 from storage.sync import self_joined
 
-_FILLERS = frozenset({"at", "on", "every", "in"})
+_FILLERS = frozenset({"at", "on", "every", "in", "and"})
 
 
 def schedules(workspace: Workspace, now: float) -> dict[tuple[Purpose, str], Schedule]:
@@ -43,13 +44,20 @@ def default_schedule(workspace: Workspace, purpose: Purpose, target: str, since:
 def retyped(schedule: Schedule, words: list[str]) -> Schedule:
     """Change what `words` name, in any order, as in "friday 4pm Europe/Helsinki". Any of them turns it on."""
     changed = replace(schedule, cadence=Cadence.WEEKLY) if schedule.cadence == Cadence.OFF else schedule
+    weekdays = set()
     for word in re.sub(r"(?i)(?<=\d) (?=[ap]m\b)", "", " ".join(words)).replace(",", " ").split():
         if word.lower() not in _FILLERS:
             changed = _with(changed, word)
+            with suppress(InputError):
+                weekdays.add(parse_weekday(word))
+    if len(weekdays) > 1:
+        raise InputError("A digest comes on one day of the week, or daily.")
     return changed
 
 
 def _with(schedule: Schedule, word: str) -> Schedule:
+    if word.lower() in ("stop", "never"):
+        return replace(schedule, cadence=Cadence.OFF)
     if word.lower() in tuple(Cadence):
         return replace(schedule, cadence=Cadence(word.lower()))
     if word[0].isdigit():

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from itertools import chain
 
+from analysis.errors import InputError
 from analysis.model import Kind, Message
 from bot.ingest.export import Export
 from bot.privacy import apply_limits
@@ -12,6 +13,7 @@ from bot.progress import progress
 from bot.workspace import Workspace
 from storage.channels import save_imported_channels
 from storage.database import transaction
+from storage.facts import recall
 from storage.messages import save_messages
 from storage.people import save_people
 from storage.sync import Coverage, coverage
@@ -25,6 +27,8 @@ class Imported:
 
 def import_export(workspace: Workspace, export: Export) -> Imported:
     db = workspace.db
+    if recall(db, "is_sample") and export.channels.keys() - workspace.channels.keys():
+        raise InputError(f"{workspace.settings.db} holds the demo's made-up workspace. Choose another file with --db.")
     with transaction(db):
         save_imported_channels(db, export.channels.values())
         apply_limits(db, workspace.settings, time.time())

@@ -1,5 +1,6 @@
 """The zoomable map of a period, as one HTML file that needs nothing else."""
 
+import os
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -31,6 +32,8 @@ def refuse_oversized(workspace: Workspace, audience: Audience, period: Period) -
 
 def write_map(path: Path, html: str) -> None:
     """Write a file that only its owner can read. An earlier one stays whole until the new one is."""
+    if not os.access(path.parent, os.W_OK):
+        raise InputError(f"Cannot write in the folder {path.parent.resolve()}. Give --output another place.")
     with TemporaryDirectory(dir=path.parent) as folder:
         draft = Path(folder, path.name)
         draft.touch(mode=0o600)

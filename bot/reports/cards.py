@@ -49,7 +49,7 @@ def card(workspace: Workspace, talk: Talk, *, question: bool = False) -> Card:
         _quoted(workspace, settled) if settled else None,
         list({post.author: post.author_name for post in spoken if post.author}.values()),
         len(spoken),
-        talk[-1].time,
+        (spoken or talk)[-1].time,
     )
 
 

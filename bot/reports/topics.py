@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cached_property
 
 from analysis.corrections import Overlay, overlay_for
@@ -15,6 +16,7 @@ from bot.reports.status import NOTABLE_BACKLOG, gaps
 from bot.workspace import Workspace
 from storage.activity import active_discussions, latest_in_topics, topic_sizes, whole_discussions
 from storage.corrections import corrections_in_force
+from storage.volume import talk_span
 
 TITLE_DISCUSSIONS = 20
 
@@ -57,7 +59,15 @@ class Overview:
         awaiting = sum(each.messages for each in self.activities if each.awaits_topic)
         # A busy workspace always has a few discussions that began since topics were last brought up to date.
         is_behind = awaiting >= max(NOTABLE_BACKLOG, sum(each.messages for each in self.activities) / 10)
-        return gaps(self.workspace, self.channels, self.period, is_behind=is_behind)
+        return gaps(self.workspace, self.channels, self.period, is_behind=is_behind) or self._other_times()
+
+    def _other_times(self) -> str | None:
+        stored = None if self.activities else talk_span(self.workspace.db, self.channels)
+        if stored is None:
+            return None
+        zone = self.workspace.settings.timezone
+        first, last = (datetime.fromtimestamp(time, zone).date() for time in (stored.start, stored.end))
+        return f"The stored messages run from {first} to {last}."
 
     def labels(self, topics: Iterable[int], *, keywords: bool = False) -> dict[int, Label]:
         """Worked out on each call, from this audience's messages alone. A name that someone gave comes first."""

@@ -100,7 +100,7 @@ def search_screen(request: Request, state: State) -> Reply:
     channels = channels.intersection(state.get("only") or channels)
     hits = search(request.workspace, channels, state["words"], MOST_FOUND)
     if hits:
-        head = [header(f"Search: {state['words']}"), context(f"The best {counted(len(hits), 'discussion')}.")]
+        head = [header(f"Search: {state['words']}"), context(f"{counted(len(hits), 'discussion')}, best first.")]
         reply = Reply("Search", _listing(request, "search", state, head, hits))
     else:
         reply = Reply("Search", [section(f"I found no discussion about “{literal(state['words'])}”.")])

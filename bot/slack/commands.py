@@ -7,11 +7,13 @@ from functools import partial
 
 from analysis.corrections import Action
 from analysis.errors import InputError
-from bot.periods import parse_since, split_channels
+from bot.ingest.payloads import storable
+from bot.periods import parse_since, parse_zone, split_channels
 from bot.permalinks import find_permalink
 from bot.render.blocks import Reply
 from bot.render.forms import Form
 from bot.render.guides import help_reply
+from bot.reports.search import split_known_channels
 from bot.slack import browsing, correcting, preferences, sending
 from bot.slack.home import home_screen
 from bot.slack.request import Request, Screen, State, scope_of
@@ -49,14 +51,26 @@ FORMS: dict[str, tuple[Callable[[Request, State], Form], Screen]] = {
 }
 
 
+def form_errors(entered: State) -> dict[str, str]:
+    """By input. Slack shows these inside the form, which then keeps what was typed."""
+    if "name" in entered and not storable(entered["name"]).strip():
+        return {"name": "A name needs at least one character."}
+    try:
+        parse_zone(entered.get("zone", "UTC"))
+    except InputError as error:
+        return {"zone": str(error)}
+    return {}
+
+
 def _catch_up(request: Request, text: str) -> Reply:
     since, names = split_channels(text)
     return browsing.catch_up_screen(request, scope_of(parse_since(since, request.now), request.channels_named(names)))
 
 
 def _search(request: Request, text: str) -> Reply:
-    # Only a channel that Slack recognised narrows the search: "#include" is a word.
-    words, names = split_channels(text) if "<#" in text else (text, [])
+    words, names = split_known_channels(request.workspace, request.reader.audience.channels, text)
+    if "<#" in words:  # Slack knows it for a channel, though it is not one to search
+        request.channels_named(split_channels(words)[1])
     if not words:
         raise InputError(f"Say what to look for, as in {request.command} search invoice rounding.")
     state = {"words": html.unescape(words)[:LONGEST_SEARCH], "only": request.channels_named(names)}
@@ -73,7 +87,7 @@ def _which(request: Request, text: str) -> Reply:
 def _digest(request: Request, text: str) -> Reply:
     rest, names = split_channels(text)
     words = [word for word in rest.split() if word.lower() not in ("me", "preview")]
-    is_own = "me" in rest.lower().split()
+    is_own = "me" in rest.lower().split() or (not names and str(request.channel).startswith("D"))
     named = request.channels_named(names)
     state: dict[str, object] = {"channel": None if is_own else named[0] if named else request.channel}
     return (
@@ -123,7 +137,8 @@ def answer_command(request: Request, text: str) -> Reply:
         ]
         if guesses and guesses[0] not in ("-".join(words[:2]).lower(), words[0].lower()):
             raise InputError(f"I did not understand that. Did you mean {request.command} {guesses[0]}?") from None
-        raise InputError(f"{error} {request.command} help lists everything else.") from None
+        others = f"{request.command} search WORDS finds a subject, and {request.command} help lists everything else."
+        raise InputError(f"{error} {others}") from None
     return browsing.topics_screen(request, state)
 
 

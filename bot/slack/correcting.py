@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from analysis.corrections import FOR_ADMINS, PERSONAL, Action, Correction
+from analysis.corrections import FOR_ADMINS, PERSONAL, Action, Correction, overlay_for
 from analysis.errors import InputError
 from analysis.model import DAY, Message, Period
 from bot.ingest.payloads import storable
@@ -45,7 +45,9 @@ def unfollow(request: Request, state: State) -> Reply:
 def mute(action: Action, request: Request, state: State) -> Reply:
     add_correction(request.workspace.db, _of_topic(request, state, action))
     scope = scope_of(Period(*state["period"]), state.get("only"))
-    return _after(f"Muted. `{request.command} corrections` can undo it.", topics_screen(request, scope))
+    return _after(
+        f"Muted for {_whom(action)}. `{request.command} corrections` can undo it.", topics_screen(request, scope)
+    )
 
 
 def rename_form(request: Request, state: State) -> Form:
@@ -58,8 +60,6 @@ def rename_form(request: Request, state: State) -> Form:
 
 def rename(request: Request, state: State) -> Reply:
     name = shortened(mask_secrets(storable(state["name"])), LONGEST_NAME)
-    if not name:
-        raise InputError("A name needs at least one character.")
     add_correction(request.workspace.db, replace(_of_topic(request, state, Action.RENAME), value=name))
     return _after("Renamed.", topic_screen(request, {**scope_of(Period(*state["period"])), "topic": state["topic"]}))
 
@@ -185,8 +185,12 @@ def _visible(request: Request) -> list[Correction]:
 def _described(request: Request, correction: Correction) -> Block:
     workspace, reader = request.workspace, request.reader
 
+    # With the name that the topic had when the correction was made.
+    earlier = (each for each in corrections_in_force(workspace.db) if each.id < correction.id)
+    overlay = overlay_for(earlier, reader.audience.channels, reader.id)
+
     def title(topic: int | str | None) -> str:
-        return f"“{literal(title_of(workspace, reader.audience, int(topic or 0)) or 'a topic that is gone')}”"
+        return f"“{literal(title_of(workspace, reader.audience, int(topic or 0), overlay) or 'a topic that is gone')}”"
 
     def message(ts: str | None, text: str) -> str:
         return link(permalink(workspace.address, min(correction.channels), str(ts)), text)
@@ -201,10 +205,14 @@ def _described(request: Request, correction: Correction) -> Block:
         case Action.FOLLOW:
             what = f"Followed {title(correction.topic)}"
         case _:
-            what = f"Muted {title(correction.topic)} for {'you' if correction.action == Action.MUTE else 'everyone'}"
+            what = f"Muted {title(correction.topic)} for {_whom(correction.action)}"
     who = dotted(literal(workspace.people.get(correction.person, "Someone")), day(correction.made, reader.zone))
     undo = button("Undo", "undo", id=correction.id) if _may(reader, correction.action) else None
     return section(f"{what}\n{who}", undo)
+
+
+def _whom(mute: Action) -> str:
+    return "you" if mute == Action.MUTE else "everyone"
 
 
 def _after(done: str, reply: Reply) -> Reply:

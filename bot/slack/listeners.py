@@ -25,7 +25,7 @@ from bot.settings import Settings
 from bot.slack.access import Access
 from bot.slack.browsing import which_screen
 from bot.slack.client import SLACK_ERRORS, impatient_client
-from bot.slack.commands import FORMS, SCREENS, answer_command, answer_mention
+from bot.slack.commands import FORMS, SCREENS, answer_command, answer_mention, form_errors
 from bot.slack.home import home_screen, publish
 from bot.slack.request import Request, State
 from bot.workspace import open_workspace
@@ -171,6 +171,9 @@ def register_requests(app: App, settings: Settings, workers: Executor) -> None:
 
     @app.view(re.compile("form-"))
     def on_submit(ack: Ack, body: Payload, view: Payload) -> None:
+        if errors := form_errors(entered(dict(view))):
+            ack(response_action="errors", errors=errors)
+            return
         ack()
         memory, submit = json.loads(view["private_metadata"]), FORMS[view["callback_id"]][1]
         origin = replace(Origin(**memory["origin"]), person=body["user"]["id"])

@@ -10,7 +10,7 @@ from bot.render.blocks import Reply, actions, button, context, notice, section
 from bot.render.digest import digest_of
 from bot.render.forms import Form, choice_input, text_input, time_input
 from bot.render.guides import schedule_in_words
-from bot.render.text import counted, moment
+from bot.render.text import counted, literal, moment
 from bot.reports.digest import is_quiet
 from bot.reports.topics import overview
 from bot.slack.request import Request, State
@@ -102,6 +102,7 @@ def _settable(request: Request, state: State) -> Schedule:
 
 
 def _when(request: Request, schedule: Schedule) -> str:
-    whose = "Your digest" if schedule.purpose == Purpose.PERSONAL else "This channel's digest"
+    channel = request.workspace.channels.get(schedule.target)
+    whose = f"The digest of #{literal(channel.name)}" if channel else "Your digest"
     due = schedule.next_due(request.now.timestamp())
     return f"{whose} is {schedule_in_words(schedule)}" + (f", next on {moment(due, schedule.zone)}." if due else ".")

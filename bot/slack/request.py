@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from difflib import get_close_matches
 from typing import Any
 
 from analysis.errors import InputError
@@ -48,7 +49,10 @@ class Request:
         channels = [self.workspace.channel_named(name) for name in names]
         readable = [channel.id for channel in channels if channel and channel.id in self.reader.audience.channels]
         if len(readable) < len(channels):
-            raise InputError("I have nothing that you can read from that channel. If you are in it, invite me there.")
+            known = {self.workspace.channels[id].name for id in self.reader.audience.channels}
+            alike = [guess for name in names if name not in known for guess in get_close_matches(name, known, 1, 0.8)]
+            advice = f"Did you mean #{alike[0]}?" if alike else "If you are in it, invite me there."
+            raise InputError(f"I have nothing that you can read from that channel. {advice}")
         return readable or None
 
     def overview(self, state: State, *, trends: bool = False) -> Overview:

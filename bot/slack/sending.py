@@ -28,7 +28,7 @@ def share(request: Request, state: State) -> Reply:
         raise InputError("Nothing was shared: these topics come from channels that not everyone here can read.")
     if outcome != POSTED:
         raise InputError(f"I cannot post in this channel ({outcome}). If I am not in it, invite me first.")
-    return notice("✓ Shared, as everyone in this channel may see it.")
+    return notice("✓ Shared. It holds only what everyone in this channel may read, which can be less than you saw.")
 
 
 def send_map(request: Request, state: State) -> Reply:

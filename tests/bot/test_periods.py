@@ -75,3 +75,14 @@ def test_any_text_is_a_period_or_an_input_error(typed):
 
 def test_channels_are_taken_out_of_a_request():
     assert split_channels("<#C1|general>, last week in #日本語") == ("last week", ["C1", "日本語"])
+
+
+@pytest.mark.parametrize("typed", ["30d", "2019-05", "last-week", "2019-05-01..2019-05-15", "all", "2019-05-07"])
+def test_a_period_can_be_typed_as_the_bot_names_it(typed):
+    period = parse_period(typed, NOW)
+    assert parse_period(period.name, NOW) == period
+
+
+def test_a_bare_month_is_the_latest_one():
+    now = NOW.replace(year=2020, month=3, day=1)
+    assert [parse_period(typed, now).name for typed in ("march", "Dec")] == ["March 2020", "December 2019"]

@@ -135,3 +135,9 @@ def test_doctor_and_status_name_missing_scopes(slack, topicbot):
 def test_doctor_names_the_call_that_failed(slack, topicbot):
     slack.faults.fail("users.conversations", 500)
     assert "Slack answered users.conversations with http_500" in topicbot("doctor").out
+
+
+def test_doctor_notices_a_mistyped_exclusion(slack, topicbot, monkeypatch):
+    slack.add_channel("random")
+    monkeypatch.setenv("TOPICBOT_EXCLUDED_CHANNELS", "hr,randm")
+    assert "has randm, so #random is stored" in topicbot("doctor").out

@@ -288,3 +288,9 @@ def test_a_folder_that_is_not_listed_is_named(topicbot, tmp_path):
     days = {f"{folder}/2020-01-01.json": [record("1577836800.000100")] for folder in ("general", "renamed")}
     out = topicbot("import", write_zip(tmp_path / "export.zip", {"channels.json": [GENERAL], **days})).out
     assert "from 2 channels" in out and out.endswith("never in Slack: renamed.\n")
+
+
+def test_real_history_is_not_mixed_into_the_demo(topicbot, tmp_path):
+    assert topicbot("demo", "--db", "demo.db").status == 0
+    status, _, err = topicbot("import", write_zip(tmp_path / "a.zip", {"channels.json": [GENERAL]}), "--db", "demo.db")
+    assert status == 2 and "made-up" in err

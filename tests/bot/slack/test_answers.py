@@ -235,3 +235,37 @@ def test_an_answer_says_that_it_is_incomplete_until_the_backfill_has_its_topics(
 def test_public_channels_are_answered_for_when_the_private_scopes_are_withheld(office):
     office.slack.scopes -= {"groups:read", "groups:history"}
     assert len(titles(office.ask("all"))) == 5
+
+
+def test_an_empty_period_says_when_there_was_talk(office):
+    first, last = (time.strftime("%Y-%m-%d", time.gmtime(float(ts))) for ts in sample_span(office))
+    assert f"run from {first} to {last}" in office.ask("may 2001 #engineering").text
+
+
+def sample_span(office):
+    times = sorted(message["ts"] for message in office.slack.messages(ENGINEERING) if not message.get("subtype"))
+    return times[0], times[-1]
+
+
+@pytest.mark.parametrize(
+    ("typed", "said"),
+    [
+        ("digest stop #support", "The digest of #support is off"),
+        ("digest mon wed fri 9:00", "one day of the week, or daily"),
+        ("digest 9am helsinki", "09:00 (Europe/Helsinki)"),
+        ("30d #enginering", "Did you mean #engineering?"),
+        ("sso", "/topics search WORDS"),
+    ],
+)
+def test_natural_input_gets_a_helpful_answer(office, typed, said):
+    assert said in office.ask(typed, MAYA).text
+
+
+def test_a_channel_narrows_a_search_here_and_on_the_command_line(office, topicbot):
+    assert {channel for channel, _, _ in quotes(office.ask("search calendar #support"))} == {SUPPORT}
+    assert set(re.findall(r"/archives/(\w+)", topicbot("search", "calendar", "#support").out)) == {SUPPORT}
+
+
+def test_a_form_stays_open_to_show_its_error(office):
+    answer = office.fill(office.ask("digest"), "Change schedule", zone="Mars")
+    assert answer.surface == "errors" and "not a time zone" in answer.payload["errors"]["zone"]
