@@ -14,9 +14,9 @@ tqdm.set_lock(threading.RLock())
 
 
 def progress(items: Iterable[Item], doing: str, unit: str, total: int | None = None) -> Iterable[Item]:
-    """Show a bar once the work has taken a moment. A log file gets it later and more rarely than a terminal."""
-    patience = 0.2 if sys.stderr.isatty() else 5.0
-    return tqdm(items, desc=doing, unit=f" {unit}", total=total, leave=False, delay=patience, mininterval=patience)
+    """Show a bar once the work has taken a moment. A log file gets a line now and then instead."""
+    pause, form = (0.2, None) if sys.stderr.isatty() else (5.0, "{desc}: {n_fmt} of {total_fmt}{unit}\n")
+    return tqdm(items, doing, total, leave=False, unit=f" {unit}", delay=pause, mininterval=pause, bar_format=form)
 
 
 def announce(text: str) -> None:

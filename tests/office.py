@@ -103,11 +103,11 @@ class Office:
         ]
 
     def post_due(self, now):
-        with self._poster() as poster:
+        with self.poster() as poster:
             post_due(poster, now, lambda *_: True)
 
     def correct_posts(self):
-        with self._poster() as poster:
+        with self.poster() as poster:
             mark_retracted(poster.access.workspace.db)
             correct_outdated(poster, time.time())
 
@@ -119,7 +119,7 @@ class Office:
         ]
 
     @contextmanager
-    def _poster(self):
+    def poster(self):
         with self.workspace() as workspace:
             yield Poster(Access(workspace, impatient_client(self.settings)), posting_client(self.settings))
 

@@ -32,8 +32,8 @@ class Composed:
 def compose(access: Access, delivery: Delivery, now: float) -> Composed:
     workspace, period = access.workspace, delivery.period
     if delivery.purpose == Purpose.GREETING:
-        schedule = schedules(workspace, now)[Purpose.DIGEST, delivery.target]
-        return Composed(greeting(schedule, workspace.settings))
+        schedule = schedules(workspace, now).get((Purpose.DIGEST, delivery.target))  # none if the bot has just left
+        return Composed(greeting(schedule, workspace.settings) if schedule else None)
     if delivery.purpose == Purpose.PERSONAL:
         reader = access.reader(delivery.target)
         found = overview(workspace, reader.audience, period, only=reader.joined, trends_at=now)

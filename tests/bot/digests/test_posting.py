@@ -224,3 +224,9 @@ def test_a_share_that_is_still_being_written_keeps_its_record(due):
 @pytest.mark.parametrize("typed", ["friday 4pm america/new_york", "America/New_York Friday at 4 PM"])
 def test_a_schedule_is_read_however_its_time_is_spaced(due, typed):
     assert "every Friday at 16:00 (America/New_York)" in due.ask(f"digest {typed}").text
+
+
+def test_a_greeting_for_a_channel_that_the_bot_has_just_left_is_dropped(office):
+    with office.poster() as poster:
+        greeting = Delivery(Purpose.GREETING, "CGONE", "once", Period(0, 0), office.settings.timezone)
+        assert poster.deliver(greeting, NOW) == "quiet"
