@@ -1,5 +1,6 @@
 """The entry point. Each command lives in the module that `COMMANDS` names, which is imported only to run it."""
 
+import gc
 import os
 import sqlite3
 import sys
@@ -52,6 +53,8 @@ def topicbot() -> None:
 def main() -> None:
     # The matrices are small, so more threads only spin; one thread also gives the same sums on every machine.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Analysis makes many small objects and few cycles. Looking for cycles after every 700 costs 4% of a run.
+    gc.set_threshold(50_000)
     try:
         sys.exit(topicbot(prog_name="topicbot", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
