@@ -1,12 +1,13 @@
 """Times every feature through the interface that people use."""
 
+import compileall
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import click
 
 from benchmarks import commands, growth, in_slack
-from benchmarks.measuring import EXPORTS, fresh, topicbot
+from benchmarks.measuring import EXPORTS, ROOT, fresh, topicbot
 
 PARTS = ("peer", "import", "messages", "growth", "commands", "slack", "live")
 
@@ -20,6 +21,8 @@ def benchmark(parts: tuple[str, ...], peer_python: str | None, largest: int, kee
     """Run PARTS, or all of them."""
     if not EXPORTS.is_dir():
         raise click.UsageError(f"The public exports are not in {EXPORTS}.")
+    for package in ("analysis", "bot", "storage"):
+        compileall.compile_dir(ROOT / package, quiet=1)  # as installing does
     parts, sizes = parts or PARTS, [size for size in (10_000, 100_000) if size < largest] + [largest]
     with TemporaryDirectory() as scratch:
         folder = (keep or Path(scratch)).resolve()

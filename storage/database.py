@@ -31,6 +31,8 @@ def connect(path: Path) -> Database:
         db.close()
         raise
     db.executescript("PRAGMA foreign_keys = ON; PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")
+    # Triggers give each insert a journal of its own. On disk, that is slow and puts messages in the temporary folder.
+    db.execute("PRAGMA temp_store = MEMORY")
     return db
 
 
