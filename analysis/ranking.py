@@ -27,9 +27,17 @@ class Topic:
 
     id: int
     discussions: list[Activity]  # best first
-    people: list[str]  # those in the most discussions first
-    channels: list[str]  # busiest first
     earlier: int | None  # discussions in the period before; None if nothing is known of that period
+
+    @property
+    def people(self) -> list[str]:
+        """Those in the most discussions first."""
+        return _commonest(person for discussion in self.discussions for person in discussion.people)
+
+    @property
+    def channels(self) -> list[str]:
+        """Busiest first."""
+        return _commonest(discussion.channel for discussion in self.discussions)
 
     @property
     def trend(self) -> Trend:
@@ -52,17 +60,12 @@ def rank_topics(discussions: Iterable[Activity], earlier: Mapping[int, int] | No
     for discussion in rank_discussions(discussions):
         if discussion.topic is not None:
             members[discussion.topic].append(discussion)
-    topics = [
-        Topic(
-            id,
-            found,
-            _commonest(person for discussion in found for person in discussion.people),
-            _commonest(discussion.channel for discussion in found),
-            None if earlier is None else earlier.get(id, 0),
-        )
-        for id, found in members.items()
-    ]
-    return sorted(topics, key=lambda topic: (-len(topic.people), -len(topic.discussions), topic.id))
+    topics = (Topic(id, found, None if earlier is None else earlier.get(id, 0)) for id, found in members.items())
+
+    def standing(topic: Topic) -> tuple[int, int, int]:
+        return -len({person for each in topic.discussions for person in each.people}), -len(topic.discussions), topic.id
+
+    return sorted(topics, key=standing)
 
 
 def rising(topics: Iterable[Topic]) -> list[Topic]:

@@ -34,7 +34,7 @@ def assert_safe(blocks, text="text"):
 
 @given(TEXT)
 def test_a_digest_stays_within_slacks_limits_and_pings_nobody(text):
-    cards, topics = [card_of(text)] * 5, [(text, Topic(1, [], [], [], 9))] * 3
+    cards, topics = [card_of(text)] * 5, [(text, Topic(1, [], 9))] * 3
     reply = digest_reply(Digest(Period(0, 1, "week"), cards, cards[:3], topics, 900, 40), "general", UTC, "/topics")
     assert_safe(reply.blocks, reply.text)
 
