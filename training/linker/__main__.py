@@ -21,7 +21,7 @@ from training.linker.scenes import Scene, variations
 from training.linker.words import build_lexicon
 
 REPLY_WIDTHS, REPLY_EPOCHS = (64, 32), 6
-CHOICE_WIDTHS, CHOICE_EPOCHS = (128, 48), 4
+CHOICE_WIDTHS, CHOICE_EPOCHS = (192, 64), 6
 COPIES = 3  # how many times each scene is varied
 MIN_MESSAGES = 200
 

@@ -52,4 +52,6 @@ class Lesson:
         right[:, 0] = self.is_first[messages] | ~right[:, 1:].any(axis=1)
         # An unlabelled message by someone in the discussion may well be part of it, so it is neither right nor wrong.
         is_unsure = ~self.is_labelled[earlier] & self.takes_part[label, self.reading.authors[earlier]]
-        return Examples(candidates.features, candidates.allowed & ~is_unsure, right)
+        # A thread often hangs on the answer to such a message, so its parent may follow one as well as start afresh.
+        right |= is_unsure & candidates.allowed & self.is_first[messages, None]
+        return Examples(candidates.features, candidates.allowed & (right | ~is_unsure), right)

@@ -89,7 +89,8 @@ def _as_a_team(scene: Scene, chance: random.Random) -> Scene:
     """
     team = range(chance.randint(4, 24))
     usual_gap, overlapping = HOUR * 2 ** chance.uniform(-1, 5), chance.uniform(0, 0.6)
-    discussions = list(scene.discussions().items())
+    # One that began before the scene would teach that replies open discussions.
+    discussions = [(label, posts) for label, posts in scene.discussions().items() if posts[0].ts in scene.taught]
     chance.shuffle(discussions)
     talk: list[Post] = []
     previous: list[Post] = []
@@ -151,7 +152,10 @@ def _pauses(posts: list[Post], chance: random.Random) -> list[float]:
     """The seconds between messages. Most slow discussions are sped up to the pace of colleagues at their desks."""
     pauses = [later.time - earlier.time for earlier, later in pairwise(posts)]
     power, pace = 1 if chance.random() < 0.3 else 0.5, 2 ** chance.uniform(-0.5, 1.5)
-    return [pace * 60 * ((pause + chance.uniform(2, 30)) / 60) ** (power if pause > 60 else 1) for pause in pauses]
+    pauses = [pace * 60 * ((pause + chance.uniform(2, 30)) / 60) ** (power if pause > 60 else 1) for pause in pauses]
+    if pauses and posts[1].author != posts[0].author and chance.random() < 0.15:
+        pauses[0] += HOUR * 2 ** chance.uniform(-2, 4)  # nobody was around to answer
+    return pauses
 
 
 def _with_threads(scene: Scene, chance: random.Random) -> Scene:
@@ -162,9 +166,10 @@ def _with_threads(scene: Scene, chance: random.Random) -> Scene:
         at = _head(posts, chance) if is_threaded else 0
         unthreading = {author for author in sorted({post.author for post in posts}) if chance.random() < 0.08}
         # The longer the pause, the fewer answer in the channel: a quarter after four hours, 4% after a day.
+        # Those who do, tend to say whom they answer.
         patience = HOUR / (1 - chance.random())
         for previous, post in pairwise(posts[at:]):
-            is_late = post.time - previous.time > patience
+            is_late = post.time - previous.time > patience * (8 if post.mentions else 1)
             is_threaded |= is_late
             if is_late or (is_threaded and post.author not in unthreading):
                 heads[post.ts] = posts[at].ts
@@ -174,7 +179,7 @@ def _with_threads(scene: Scene, chance: random.Random) -> Scene:
 def _head(posts: list[Post], chance: random.Random) -> int:
     """A thread hangs on any of the messages that the question was typed in, and now and then on an answer."""
     typed = next((index for index, post in enumerate(posts) if post.author != posts[0].author), 1)
-    return chance.randrange(min(len(posts), 5) if chance.random() < 0.08 else typed)
+    return chance.randrange(min(len(posts), 5) if chance.random() < 0.2 else typed)
 
 
 def _foreign(scene: Scene) -> Scene:
