@@ -23,7 +23,8 @@ _UNSPACED = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3041-\u30ff\u
 
 
 def tokens(text: str) -> list[str]:
-    text = text.lower()
+    # Curly quotes are all that keeps much English text from the quick path.
+    text = text.lower().replace("’", " ").replace("“", " ").replace("”", " ")
     if text.isascii():
         return text.translate(_ASCII_GAPS).split()
     return _WORD.findall(_UNSPACED.sub(_pairs, text))
@@ -34,7 +35,11 @@ def _pairs(run: re.Match[str]) -> str:
 
 
 def digests(words: Sequence[str]) -> NDArray[np.uint8]:
-    joined = b"".join([blake2b(word.encode(), digest_size=DIMENSIONS // 8).digest() for word in words])
+    blank, joined = blake2b(digest_size=DIMENSIONS // 8), bytearray()
+    for word in words:
+        hasher = blank.copy()  # quicker than making one
+        hasher.update(word.encode())
+        joined += hasher.digest()
     return np.frombuffer(joined, dtype=np.uint8).reshape(len(words), DIMENSIONS // 8)
 
 

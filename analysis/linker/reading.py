@@ -1,9 +1,10 @@
 """Reads each message by itself, into arrays with a row for each."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, count
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,7 +61,7 @@ def read(talk: Sequence[Post], lexicon: Lexicon) -> Reading:
     for index, post in enumerate(talk):
         if post.mentions:
             mentions[index, : len(post.mentions)] = [people.get(person, -1) for person in post.mentions[:3]]
-    shapes = np.array([_shape(post) for post in talk], dtype=np.float32).T
+    shapes = np.fromiter(chain.from_iterable(map(_shape, talk)), dtype=np.int32).reshape(len(talk), -1).T
     is_reply, is_question, has_mention, has_address = shapes[:4] > 0
     opens_with_name = has_address & (words.entries.rarity[words.edges[:, 0]] >= COMMON_RARITY)
     traits = pack([*shapes[:-1], squash(shapes[-1], 10), opens_with_name, *_word_traits(words)], (len(talk),))
@@ -98,7 +99,9 @@ def read_words(talk: Sequence[Post], lexicon: Lexicon) -> Words:
     own, distinct = zip(*map(wording, talk), strict=True)
     names = {name: tokens(name[:80]) for name in {post.author_name for post in talk}}
     listed = list(chain.from_iterable(distinct))
-    numbers = numbering(chain([""], listed, *names.values()))
+    # Numbers each word when it is first met, so that the long list is passed only once.
+    numbers: dict[str, int] = defaultdict(count(1).__next__, {"": 0})
+    word = np.fromiter(map(numbers.__getitem__, chain(listed, *names.values())), dtype=np.intp)[: len(listed)]
     entries = lexicon.look_up(list(numbers))
     counts = np.fromiter(map(len, distinct), dtype=np.intp)
     edges = [(numbers[w[0]], numbers[w[1]] if len(w) > 1 else 0, numbers[w[-1]]) if w else (0, 0, 0) for w in own]
@@ -106,7 +109,7 @@ def read_words(talk: Sequence[Post], lexicon: Lexicon) -> Words:
     return Words(
         list(numbers),
         entries,
-        np.fromiter(map(numbers.__getitem__, listed), dtype=np.intp, count=len(listed)),
+        word,
         np.repeat(np.arange(len(talk)), counts),
         counts,
         np.array(edges),
@@ -149,19 +152,21 @@ def _shape(post: Post) -> tuple[int, ...]:
 def _sums(words: Words, values: NDArray[np.int8] | Flags) -> Floats:
     """For each message, the sum of `values` over its distinct words."""
     starts = np.cumsum(words.counts) - words.counts
-    summed: Floats = np.add.reduceat(values[words.word], starts, dtype=np.int16) - values[0].astype(np.float32)
+    # Summing along the last axis, with no cast on the way, is twice as fast.
+    uses = values.T.astype(np.int16, order="C").take(words.word, axis=-1)
+    summed: Floats = np.add.reduceat(uses, starts, axis=-1, dtype=np.int16).T - values[0].astype(np.float32)
     return summed
 
 
 def _word_traits(words: Words) -> list[Floats]:
-    entries, count = words.entries, np.maximum(words.counts - 1, 1).astype(np.float32)
-    anywhere = _sums(words, entries.cues[:, 0]) / np.sqrt(count)[:, None]
+    entries, length = words.entries, np.maximum(words.counts - 1, 1).astype(np.float32)
+    anywhere = _sums(words, entries.cues[:, 0]) / np.sqrt(length)[:, None]
     cues = (anywhere + entries.cues[words.edges, [1, 2, 3]].sum(axis=1, dtype=np.float32)) / CUE_UNIT
     known, rare = _sums(words, entries.is_known), _sums(words, entries.rarity >= COMMON_RARITY)
-    return [squash(count), squash(rare), known / count, *cues.T]
+    return [squash(length), squash(rare), known / length, *cues.T]
 
 
 def _vectors(words: Words) -> Floats:
-    sums = _sums(words, words.entries.vectors).astype(np.float64)
+    sums = _sums(words, words.entries.vectors).astype(np.float64, order="C")
     lengths = np.sqrt(np.einsum("ij,ij->i", sums, sums))
     return np.rint(sums * (VECTOR_LENGTH / np.maximum(lengths, 1))[:, None]).astype(np.float32)
