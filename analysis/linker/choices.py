@@ -95,7 +95,15 @@ class Surroundings:
         overlap, called = self._rows(pairs.overlap, messages), self._rows(pairs.called, messages) >= NAMED
         calls, seconds = self._rows(pairs.calls, messages) >= NAMED, self._rows(pairs.seconds, messages)
         is_turn = reading.authors[earlier] != reading.authors[self._rows(self.draft.parents, earlier)]
-        counted = [1, mine, calls, called, is_turn, reading.is_reply[earlier], reading.is_question[earlier]]
+        counted: list[ArrayLike] = [
+            1,
+            mine,
+            calls,
+            called,
+            is_turn,
+            reading.is_reply[earlier],
+            reading.is_question[earlier],
+        ]
         counted += [seconds < 300, seconds < 3600, seconds < 86_400, mine & (np.cumsum(mine, axis=1) == 1)]
         weighed = [NEARNESS, mine * NEARNESS, calls * NEARNESS, called * NEARNESS, overlap]
         sums = pool(members, [*counted, *weighed, likeness, chances])
@@ -122,7 +130,7 @@ class Surroundings:
     def _end_features(self, messages: Indices, members: Flags) -> list[ArrayLike]:
         """How the message relates to each discussion's latest message, and to its first one in the window."""
         pairs, rows = self.pairs, (messages - self.pairs.first)[:, None]
-        features: list[ArrayLike] = []
+        features: list[np.ndarray] = []
         for column in _ends(members):
             end = pairs.earlier[rows, column]
             features += [squash(column), squash(pairs.seconds[rows, column], 10), pairs.same_author[rows, column]]
@@ -138,11 +146,11 @@ class Surroundings:
         own = members & self._rows(pairs.same_author, messages)[:, None]
         column, has_spoken = own.argmax(axis=2), own.any(axis=2)
         since = members & (column[:, :, None] > COLUMNS)
-        values = [1, self._rows(pairs.called, messages), self.reading.is_question[self._rows(pairs.earlier, messages)]]
+        is_question = self.reading.is_question[self._rows(pairs.earlier, messages)]
         return [
             squash(pairs.seconds[rows, column], 10) * has_spoken,
             self.reading.is_question[pairs.earlier[rows, column]] & has_spoken,
-            *squash(pool(since, values)),
+            *squash(pool(since, [1, self._rows(pairs.called, messages), is_question])),
         ]
 
     def _follower_features(self, messages: Indices, members: Flags, follows: Flags) -> list[ArrayLike]:
@@ -197,5 +205,5 @@ def _lead(values: Floats, is_real: Flags) -> Floats:
     return lead
 
 
-def _chance_features(chances: Floats) -> list[Floats]:
+def _chance_features(chances: Floats) -> list[ArrayLike]:
     return [2 * chances / CERTAIN, np.log((chances + 1) / (np.maximum(CERTAIN - chances, 0) + 1)) / 2]

@@ -33,7 +33,8 @@ def pack(columns: Iterable[ArrayLike], shape: tuple[int, ...]) -> Features:
 
 def squash(values: ArrayLike, scale: float = 1.0) -> Floats:
     """Brings counts and durations into a feature's range. Negative values read as zero."""
-    squashed: Floats = np.log1p(np.maximum(np.asarray(values, dtype=np.float32), 0) / np.float32(scale)) / 2
+    squashed: Floats = np.log1p(np.maximum(np.asarray(values, dtype=np.float32), 0) / np.float32(scale))
+    squashed /= 2
     return squashed
 
 
@@ -51,4 +52,5 @@ class Network:
             np.rint(np.maximum(values, 0, out=values), out=values)
         scores = np.where(allowed, (values @ self.weights[-1]).reshape(allowed.shape) / UNIT, -np.inf)
         odds = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=np.float64)
-        return np.rint(odds * CERTAIN / odds.sum(axis=1, keepdims=True)).astype(np.float32)
+        chances: Floats = np.rint(odds * CERTAIN / odds.sum(axis=1, keepdims=True)).astype(np.float32)
+        return chances

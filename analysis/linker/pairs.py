@@ -92,7 +92,8 @@ def _likeness(vectors: Floats, first: int) -> Floats:
         block = vectors[start : start + WINDOW]
         rows = np.arange(len(block))[:, None]
         blocks.append((block @ padded[start : start + 2 * WINDOW].T)[rows, rows + np.arange(WINDOW)[::-1]])
-    return np.rint(np.concatenate(blocks) * np.float32(FULL_LIKENESS / VECTOR_LENGTH**2))
+    likeness: Floats = np.rint(np.concatenate(blocks) * np.float32(FULL_LIKENESS / VECTOR_LENGTH**2))
+    return likeness
 
 
 def _overlap(words: Words, first: int) -> Floats:

@@ -169,4 +169,5 @@ def _word_traits(words: Words) -> list[Floats]:
 def _vectors(words: Words) -> Floats:
     sums = _sums(words, words.entries.vectors).astype(np.float64, order="C")
     lengths = np.sqrt(np.einsum("ij,ij->i", sums, sums))
-    return np.rint(sums * (VECTOR_LENGTH / np.maximum(lengths, 1))[:, None]).astype(np.float32)
+    vectors: Floats = np.rint(sums * (VECTOR_LENGTH / np.maximum(lengths, 1))[:, None]).astype(np.float32)
+    return vectors

@@ -129,7 +129,8 @@ class _Window:
         reading, own = self.reading, self.messages[:, None]
         opening, mention = reading.words.edges[:, 0], reading.mentions[:, 0]
         same = np.where(mention[own] >= 0, mention[earlier] == mention[own], opening[earlier] == opening[own])
-        return same & reading.is_addressed[own] & reading.is_addressed[earlier]
+        shared: Flags = same & reading.is_addressed[own] & reading.is_addressed[earlier]
+        return shared
 
     def _was_addressed(self, earlier: Indices) -> list[Flags]:
         """Whether this message's author addressed each candidate's author, the last two times that they addressed."""

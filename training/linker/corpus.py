@@ -41,7 +41,8 @@ def read_talk(source: Path) -> dict[str, list[Post]]:
     with open_export(source) as export:
         for channel, file in export.days:
             messages[channel] |= {float(message.ts): message for message in export.read_day(channel, file)}
-    names = {id: named.name for id, named in (*export.people.items(), *export.channels.items())}
+    names = {id: person.name for id, person in export.people.items()}
+    names |= {id: channel.name for id, channel in export.channels.items()}
     posts = {channel: [to_post(found[time], names) for time in sorted(found)] for channel, found in messages.items()}
     return {channel: [post for post in found if post.is_talk] for channel, found in posts.items()}
 

@@ -94,7 +94,7 @@ def _as_a_team(scene: Scene, chance: random.Random) -> Scene:
     chance.shuffle(discussions)
     talk: list[Post] = []
     previous: list[Post] = []
-    labels = {}
+    labels: dict[str, str] = {}
     for label, posts in discussions:
         part = _excerpt(_recast(posts, team, chance), chance)
         # Nobody raises two subjects at once, and a bare "looking" in the midst of one raises none.
