@@ -18,6 +18,8 @@ WINDOW = 1_200
 NEIGHBOURHOOD = 4_000
 # A discussion is a topic by itself from this many messages. Several discussions need half as many between them.
 LEAST_MESSAGES = 6
+# So few changes to discussions that have a topic are not worth clustering a past window again.
+MOST_TOUCH_UPS = 5
 
 # Gives the NEIGHBOURHOOD discussions nearest to a time, nearest first.
 Nearby = Callable[[float], list[Member]]
@@ -38,7 +40,7 @@ class Grouping:
 
         Others of our `own` may move too. The `public` ones lend their topics to a private channel, and never change.
         """
-        pending = set(waiting)
+        pending, newest = set(waiting), max(waiting.values(), default=0)
         for discussion, time in waiting.items():
             if discussion in pending:
                 near = sorted(self._as_decided(own(time)), key=lambda member: member.discussion not in pending)
@@ -47,7 +49,10 @@ class Grouping:
                 changed = [row for row, member in enumerate(window) if member.discussion in pending]
                 # Stands if it was purged just now, or if more than a neighbourhood share its instant.
                 self.memberships[discussion] = Membership()
-                if changed:
+                stale = [window[row] for row in changed]
+                if stale and window[-1].sketch.time < newest and _are_touch_ups(stale):
+                    self.memberships |= {each.discussion: each.membership for each in stale if each.membership}
+                elif changed:
                     lent = self._as_decided(public(window[changed[-1]].sketch.time)) if public else []
                     self._regroup_window(window, changed, near[WINDOW:], lent, fresh_ids)
                 pending.difference_update(member.discussion for member in window)
@@ -69,6 +74,10 @@ class Grouping:
         standing = [*topics, *(member.topic for member in around)]
         groups = rows_by(topic if topic in touched else None for topic in standing)
         self.verdicts |= judge_groups(groups, members, profiles, self.read)
+
+
+def _are_touch_ups(changed: Sequence[Member]) -> bool:
+    return len(changed) <= MOST_TOUCH_UPS and all(member.topic is not None for member in changed)
 
 
 def _choose_topics(members: list[Member], size: int, profiles: Profiles, fresh_ids: Iterator[int]) -> list[int | None]:

@@ -7,6 +7,7 @@ from heapq import nsmallest
 
 from analysis.labels import Draft, Labeller, finish
 from analysis.model import Activity, Label, Talk
+from bot.progress import progress
 from bot.workspace import Workspace
 from storage.samples import sampled_messages
 
@@ -51,7 +52,7 @@ def labels_for(
         return draft(topic) if rival is None else draft(topic).yielding(draft(rival).titles[0])
 
     largest_first = sorted(wanted, key=standing, reverse=True)
-    return dict(zip(largest_first, finish(map(settled, largest_first)), strict=True))
+    return dict(zip(largest_first, finish(map(settled, progress(largest_first, "Naming", "topics"))), strict=True))
 
 
 def _speakers(workspace: Workspace, activities: Sequence[Activity]) -> dict[str, str]:

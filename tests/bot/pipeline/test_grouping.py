@@ -262,3 +262,11 @@ def test_a_channel_that_turns_public_shares_its_topics(workspace):
     save_channel(workspace.db, Channel("G1", "g1"), Standing.MEMBER)
     group_discussions(workspace)
     assert set(placed(workspace, "C1", "G1").values()) == {hiring}
+
+
+def test_an_edit_far_in_the_past_keeps_its_topic_and_leaves_the_queue(workspace):
+    old = threads(chats_on(["postgres"]))
+    add(workspace, old + threads(chats_on(["hiring", "invoice"], each=WINDOW // 2 + 20), day=1, gap=HOUR))
+    before = placed(workspace)
+    add(workspace, [old[0]._replace(text="Never mind", edited=1), *threads(chats_on(["hiring"], each=1), day=60)])
+    assert next(iter(before.items())) in placed(workspace).items() and not has_stale(workspace.db, Step.TOPICS)
