@@ -42,6 +42,9 @@ def sample_ts(day, clock):
     return moved(timestamp(day, clock))
 
 
+SAML = sample_ts("2026-06-23", "10:36")  # "never write SAML yourself", outside any thread
+
+
 def load_sample(slack, folder):
     """Maya is the only admin, and everyone lives in UTC."""
     write_sample_export(folder)

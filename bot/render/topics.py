@@ -11,6 +11,8 @@ from bot.reports.topics import Overview, TopicCard
 _BARS = "▁▂▃▄▅▆▇█"
 # With fewer discussions than this, a trend line is only noise.
 _FEWEST_FOR_A_LINE = 5
+# Or a trickle of one discussion at a time would be a solid block.
+_LEAST_FOR_A_FULL_BAR = 4
 
 
 def overview_head(overview: Overview, place: str = "") -> list[Block]:
@@ -58,4 +60,5 @@ def trend_mark(topic: Topic) -> str | None:
 
 
 def _bars(counts: Sequence[int]) -> str:
-    return "".join(_BARS[round(count / max(counts) * (len(_BARS) - 1))] for count in counts)
+    tallest = max(*counts, _LEAST_FOR_A_FULL_BAR)
+    return "".join(_BARS[round(count / tallest * (len(_BARS) - 1))] for count in counts)

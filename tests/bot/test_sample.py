@@ -19,7 +19,7 @@ def test_the_sample_reads_as_an_export_of_four_weeks(tmp_path):
     assert SAMPLE_DIGEST_CHANNEL in {channel.name for channel in export.channels.values()}
     assert {message.kind for message in messages} == {Kind.PERSON, Kind.BOT, Kind.NOTICE}
     assert all((each.channel, each.thread) in by_key and each.thread < each.ts for each in messages if each.thread)
-    assert by_key[SAMPLE_MESSAGE].text.startswith("never write SAML") and not by_key[SAMPLE_MESSAGE].thread
+    assert by_key[SAMPLE_MESSAGE].text.startswith("wait pls") and not by_key[SAMPLE_MESSAGE].thread
     days = sorted(file.stem for file in tmp_path.glob("*/*.json"))
     assert (days[0], days[-1]) == ("2026-06-01", "2026-06-28")
     assert all(channel["members"] for channel in json.loads((tmp_path / "channels.json").read_text()))

@@ -82,7 +82,7 @@ def test_lists_give_a_permalink_for_each_discussion(sample, monkeypatch):
 
 
 def test_which_and_digest(sample):
-    assert "▶ Tomas: never write SAML" in sample("which", permalink("https://slack.com", *SAMPLE_MESSAGE)).out
+    assert "▶ Priya: wait pls" in sample("which", permalink("https://slack.com", *SAMPLE_MESSAGE)).out
     (digest,) = lines(sample("digest", "#engineering", SAMPLE_LAST_WEEK, "--json"))
     assert set(digest) == {"text", "blocks"} and not message_problems(digest)
     assert "https://slack.com/archives/" in str(digest)

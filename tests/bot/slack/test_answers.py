@@ -8,14 +8,11 @@ import pytest
 from analysis.model import DAY
 from bot.permalinks import permalink
 from bot.pipeline.run import analyse
-from bot.sample import SAMPLE_MESSAGE
 from bot.slack.client import impatient_client
 from bot.slack.home import blank_old_homes
 from storage.stale import Step
 from tests.fake_slack import ADDRESS, pings
-from tests.office import ENGINEERING, GENERAL, KOFI, MAYA, PRIYA, SUPPORT, TOMAS, load_sample, moved, sample_ts
-
-SAML = moved(SAMPLE_MESSAGE[1])
+from tests.office import ENGINEERING, GENERAL, KOFI, MAYA, PRIYA, SAML, SUPPORT, TOMAS, load_sample, sample_ts
 
 
 def quotes(shown):

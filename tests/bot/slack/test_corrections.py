@@ -1,11 +1,10 @@
 from bot.permalinks import permalink
 from bot.pipeline.run import analyse
-from bot.sample import SAMPLE_MESSAGE
 from storage.changes import relink_everything
 from storage.stale import Step, redo_step
 from tests.bot.slack.test_answers import titles
 from tests.fake_slack import ADDRESS, pings
-from tests.office import ENGINEERING, GENERAL, KOFI, MAYA, PRIYA, moved, sample_ts
+from tests.office import ENGINEERING, GENERAL, KOFI, MAYA, PRIYA, SAML, sample_ts
 
 
 def rebuild(office):
@@ -68,7 +67,7 @@ def test_a_moved_message_stays_moved_until_undone(office):
     def opener():
         return office.ask(permalink(ADDRESS, ENGINEERING, message)).blocks[1]["text"]["text"].splitlines()[0]
 
-    message, elsewhere = moved(SAMPLE_MESSAGE[1]), sample_ts("2026-06-25", "13:37")
+    message, elsewhere = SAML, sample_ts("2026-06-25", "13:37")
     before = opener()
     answer = office.fill(
         office.ask(permalink(ADDRESS, ENGINEERING, message)), "Move to another discussion", to=elsewhere
@@ -95,7 +94,7 @@ def test_guests_cannot_correct_even_with_a_members_buttons(office):
 
 
 def test_a_mute_can_still_be_undone_when_the_bot_has_left_the_topics_channel(office):
-    topic = office.click(office.slack.shortcut(MAYA, ENGINEERING, moved(SAMPLE_MESSAGE[1])).answer(), "Open topic")
+    topic = office.click(office.slack.shortcut(MAYA, ENGINEERING, SAML).answer(), "Open topic")
     office.click(topic, "Mute for everyone")
     office.slack.remove(ENGINEERING)
     office.sync()
