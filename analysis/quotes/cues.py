@@ -21,7 +21,8 @@ _EVERYONE = r"""ya?'a?ll | all | every(one|body) | there | guys | folks | team |
 # What comes before the point, and can be cut off it.
 PREAMBLE = _cue(rf"""
     (?:(({_HELLO})\b,?( ({_EVERYONE})\b)+ | ({_HELLO})( [\w@.]{{1,25}}){{0,2}}(?=[,:!]|\s[-–—]) | ({_HELLO})(?=\s)
-    | (an? )?((quick|dumb|stupid|silly|random|newbie|noob|another|general) ){{0,2}}(question|query|q)(?=[,:!.]|\s[-–—]|$)
+    | (an? )?((quick|dumb|stupid|silly|random|newbie|noob|another|general) ){{0,2}}
+    (question|query|q)(?=[,:!.]|\s[-–—]|$)
     | (@here|@channel|fyi|btw|ok(ay)?|so|also|sorry|unrelated)(?=[,:!]) | @here | @channel | (guys|folks|everyone)(?=,)
     | [\[【]質問[\]】] | (こんにちは|こんばんは|すみません|すいません|質問です|お疲れ様です
     | 大家好|你好)(?=[、，:：\s]))[\s,:!.、，：–—-]*)+""")
