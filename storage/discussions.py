@@ -35,7 +35,8 @@ def _placements(db: Database, tables: str, condition: str, *parameters: str | fl
 
 
 def placements_at(db: Database, channel: str, times: Iterable[float]) -> Placements:
-    found, remaining = {}, iter(times)
+    found: Placements = {}
+    remaining = iter(times)
     # Bound one by one: through JSON, SQLite could round a time's last digit differently.
     while some := list(islice(remaining, _MAX_PARAMETERS)):
         condition = f"messages.channel = ? AND messages.time IN ({', '.join('?' * len(some))})"

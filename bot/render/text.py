@@ -29,7 +29,7 @@ def literal(text: str, limit: int = 80) -> str:
 def link(address: str, text: str, limit: int = 160) -> str:
     """A web address in `text` loses its scheme and its tail, so that it does not seem to be where the link leads."""
     text = _ADDRESS.sub(lambda match: shortened(match[1], 48), text)
-    return f"<{address.replace('&', '&amp;')}|{literal(text, limit) or '(no text)'}>"
+    return f"<{address.replace('&', '&amp;')}|{literal(text, limit) or '(an emoji or a file)'}>"
 
 
 def as_terminal_text(mrkdwn: str) -> str:

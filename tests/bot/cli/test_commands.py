@@ -41,7 +41,7 @@ def process(*arguments, **options):
 def test_the_demo_needs_nothing_and_ignores_a_real_workspaces_settings(topicbot, monkeypatch):
     monkeypatch.setenv("TOPICBOT_RETENTION_DAYS", "1")
     out = topicbot("demo").out
-    assert all(part in out for part in ("made up", "Topics: June 2026", "Digest of #engineering", "▶ Tomas"))
+    assert all(part in out for part in ("made up", "Topics: June 2026", "Digest of #engineering", "▶ Priya"))
     assert [path.name for path in Path().iterdir()] == ["topicbot-map.html"]
 
 
