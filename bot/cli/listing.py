@@ -33,10 +33,11 @@ METHOD_HELP = "Use this method for this listing, whichever is set."
 @click.command()
 @period_argument
 @click.option("--method", type=click.Choice(get_args(TopicMethod), case_sensitive=False), help=METHOD_HELP)
+@click.option("--limit", type=click.IntRange(min=1), default=30, show_default=True, help="--json lists them all.")
 @json_option
 @tz_option
 @db_option
-def topics(period: str, method: TopicMethod | None, as_json: bool, tz: str | None, db: Path | None) -> None:
+def topics(period: str, method: TopicMethod | None, limit: int, as_json: bool, tz: str | None, db: Path | None) -> None:
     """List the topics of PERIOD. It can be this-month, 2019-05, 30d or all. Add '#channel' to narrow it."""
     from bot.reports.methods import clustered_afresh, listed_topics
 
@@ -50,7 +51,7 @@ def topics(period: str, method: TopicMethod | None, as_json: bool, tz: str | Non
         if as_json:
             _print_topics_json(listed_topics(found))
         else:
-            _print_topics(found)
+            _print_topics(found, limit)
 
 
 def _lda_topics(workspace: "Workspace", period: str, method: str) -> Iterable["ListedTopic"]:
@@ -62,10 +63,12 @@ def _lda_topics(workspace: "Workspace", period: str, method: str) -> Iterable["L
     return lda_topics(workspace, days, method)
 
 
-def _print_topics(found: "Overview") -> None:
+def _print_topics(found: "Overview", limit: int) -> None:
     from bot.render.topics import overview_head, topic_block
 
-    say_blocks([*overview_head(found), *(topic_block(card, found) for card in found.topic_cards(found.topics))])
+    say_blocks([*overview_head(found), *(topic_block(card, found) for card in found.topic_cards(found.topics[:limit]))])
+    if len(found.topics) > limit:
+        say(f"\nSmaller topics left out: {len(found.topics) - limit:,}. `--limit {len(found.topics)}` lists them all.")
     if found.others:
         say(f"\nDiscussions in no topic: {len(found.others):,}. `topicbot discussions` lists every discussion.")
     if found.gaps:

@@ -188,3 +188,8 @@ def test_quick_commands_import_no_numeric_library(sample, command):
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert result.returncode == 0 and "click" in imported
     assert not imported & {"numpy", "scipy", "sklearn", "gensim", "tokenizers"}
+
+
+def test_a_long_list_of_topics_is_cut_and_says_so(sample):
+    total = len(json.loads(sample("topics", "all", "--limit", 2, "--json").out)["topics"])
+    assert f"left out: {total - 2}. `--limit {total}`" in sample("topics", "all", "--limit", 2).out
