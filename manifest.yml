@@ -55,6 +55,7 @@ settings:
       - member_joined_channel
       - message.channels
       - message.groups
+      - team_join
       - tokens_revoked
       - user_change
   interactivity:

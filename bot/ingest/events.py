@@ -47,7 +47,7 @@ def register_events(app: App, settings: Settings, request_sync: Callable[[], Non
         ("channel_shared", listeners.shared),
         ("channel_unshared", listeners.unshared),
         ("channel_id_changed", listeners.id_changed),
-        ("user_change", listeners.user_changed),
+        ("team_join user_change", listeners.user_changed),
         ("app_uninstalled tokens_revoked", listeners.revoked),
     ):
         for event in events.split():

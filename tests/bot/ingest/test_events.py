@@ -273,3 +273,10 @@ def test_an_archived_channel_stays_visible_when_slack_cannot_be_asked(slack, db,
     bot.settle()
     bot.sync()
     assert all_channels(db, Standing.MEMBER)[general].is_archived
+
+
+def test_a_new_colleague_has_a_name_before_the_next_sync(slack, db, bot, general):
+    person = slack.add_user("Nia")
+    slack.emit({"type": "team_join", "user": slack.users[person]})
+    bot.settle()
+    assert display_names(db)[person] == "Nia"
