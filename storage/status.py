@@ -35,6 +35,16 @@ def awaiting_analysis(db: Database, channels: Iterable[str], start: float, end: 
     return int(count)
 
 
+def awaiting_index(db: Database, channels: Iterable[str], at_most: int) -> int:
+    """How many discussions search cannot find yet, or knows only in part."""
+    (count,) = db.execute(
+        """SELECT count(*) FROM (SELECT 1 FROM stale CROSS JOIN discussions ON id = discussion
+        WHERE step = 'search' AND +channel IN (SELECT value FROM json_each(?)) LIMIT ?)""",
+        (as_list(channels), at_most),
+    ).fetchone()
+    return int(count)
+
+
 def damage(db: Database) -> str | None:
     (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
     return None if verdict == "ok" else str(verdict)

@@ -14,11 +14,12 @@ from bot.render.which import which_blocks
 from bot.reports.cards import cards
 from bot.reports.catch_up import catch_up
 from bot.reports.search import search
-from bot.reports.status import gaps, status
+from bot.reports.status import NOTABLE_BACKLOG, gaps, status
 from bot.reports.topics import Overview, overview
 from bot.reports.unanswered import unanswered
 from bot.reports.which import which
 from bot.slack.request import Request, State, paged, scope_of
+from storage.status import awaiting_index
 
 TOPICS_A_PAGE = 5
 DISCUSSIONS_A_PAGE = 6
@@ -104,7 +105,8 @@ def search_screen(request: Request, state: State) -> Reply:
         reply = Reply("Search", _listing(request, "search", state, head, hits))
     else:
         reply = Reply("Search", [section(f"I found no discussion about “{literal(state['words'])}”.")])
-    return with_gaps(reply, gaps(request.workspace, channels, ALL_TIME))
+    is_behind = awaiting_index(request.workspace.db, channels, NOTABLE_BACKLOG) == NOTABLE_BACKLOG
+    return with_gaps(reply, gaps(request.workspace, channels, ALL_TIME, is_behind=is_behind))
 
 
 def which_screen(request: Request, state: State) -> Reply:

@@ -11,9 +11,11 @@ import urllib.request
 import pytest
 
 from analysis.model import DAY
-from storage.database import opened
+from storage.database import opened, transaction
 from storage.facts import time_of
 from storage.messages import find_message
+from storage.stale import Step, has_changes, has_stale
+from storage.sync import coverage
 from tests.fake_slack import APP_TOKEN, BOT_TOKEN, SIGNING_SECRET, Serve
 from tests.office import ENGINEERING, GENERAL, MAYA, PRIYA, TOMAS, Office, free_port, load_sample
 
@@ -30,6 +32,12 @@ def analysed_since(serve, moment):
         return time_of(db, "last_analysis") > max(moment, time_of(db, "last_sync")) > 0
 
 
+def is_up_to_date(serve):
+    with opened(serve.db) as db, transaction(db, write=False):
+        is_fetched = time_of(db, "last_sync") and all(state.is_complete for state in coverage(db).values())
+        return is_fetched and not has_changes(db) and not any(has_stale(db, step) for step in Step)
+
+
 def children(serve):
     listed = subprocess.run(["pgrep", "-f", "-P", str(serve.process.pid), "spawn_main"], capture_output=True, text=True)
     return list(map(int, listed.stdout.split()))
@@ -43,7 +51,7 @@ def test_the_whole_job(slack, serve, topicbot, tmp_path):
     private = slack.add_channel("board", [MAYA], private=True, bot=False)
     slack.invite(private)
     slack.wait(lambda: slack.posts(private) and len(slack.posts()) == 7, 90, lambda: serve.log)
-    slack.wait(lambda: analysed_since(serve, 0), 90)
+    slack.wait(lambda: is_up_to_date(serve), 90)
     assert "SAML" in office.ask("30d").text and "SAML" in office.ask("search saml").text
 
     secret = "xoxb-" + "1234567890-abcdefghij"

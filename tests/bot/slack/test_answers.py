@@ -226,7 +226,8 @@ def test_an_answer_says_that_it_is_incomplete_until_the_backfill_has_its_topics(
     for steps, is_complete in (((), False), (Step, True)):
         with empty_office.workspace() as workspace:
             analyse(workspace, *steps)
-        assert ("yet to be analysed" not in empty_office.ask("30d").text) == is_complete
+        for typed in ("30d", "search saml"):
+            assert ("yet to be analysed" not in empty_office.ask(typed).text) == is_complete
 
 
 def test_public_channels_are_answered_for_when_the_private_scopes_are_withheld(office):
