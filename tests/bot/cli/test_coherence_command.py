@@ -81,7 +81,7 @@ def test_a_bad_line_is_named(line, cause):
     [
         ("empty.txt", b"\n", "is empty"),
         ("latin.txt", b"caf\xe9", "not UTF-8"),
-        ("cut.gz", gzip.compress(b"some words")[:-9], "Cannot read"),
+        ("cut.gz", gzip.compress(b"some words", mtime=0)[:-9], "Cannot read"),
     ],
 )
 def test_a_bad_reference_is_named(name, content, cause):
