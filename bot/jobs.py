@@ -85,7 +85,12 @@ def running_jobs(
     # A forked child would inherit this process's threads' locks and its SQLite connections.
     fresh_process = {"mp_context": multiprocessing.get_context("spawn"), "initializer": start_worker}
     scheduler = BackgroundScheduler(
-        executors={"default": ThreadPoolExecutor(4), "analysis": ProcessPoolExecutor(1, fresh_process)},
+        executors={
+            "default": ThreadPoolExecutor(2),
+            "analysis": ProcessPoolExecutor(1, fresh_process),
+            # One thread, or a post marked as outdated in the middle of its rewriting would lose the mark.
+            "upkeep": ThreadPoolExecutor(1),
+        },
         job_defaults={"misfire_grace_time": None},
         timezone=UTC,
     )
@@ -96,9 +101,9 @@ def running_jobs(
 
     every(min(PLACING_SECONDS, settings.analysis_seconds), keep_up, args=[settings], executor="analysis")
     every(POSTING_SECONDS, jobs.post)
-    every(CORRECTING_SECONDS, jobs.correct, after=CORRECTING_SECONDS)
+    every(CORRECTING_SECONDS, jobs.correct, after=CORRECTING_SECONDS, executor="upkeep")
     every(HEARTBEAT_SECONDS, jobs.beat)
-    every(TIDYING_SECONDS, jobs.tidy, after=FIRST_TIDYING_SECONDS)
+    every(TIDYING_SECONDS, jobs.tidy, after=FIRST_TIDYING_SECONDS, executor="upkeep")
     scheduler.start()
     try:
         yield
