@@ -1,6 +1,7 @@
 """Reads periods, weekdays, times and time zones as people type them."""
 
 import re
+from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta, tzinfo
 from zoneinfo import ZoneInfo, available_timezones
 
@@ -55,11 +56,10 @@ def split_channels(text: str) -> tuple[str, list[str]]:
 
 def parse_weekday(text: str) -> int:
     """Monday is 0. Numbers are refused, since people and programs disagree on them."""
-    typed = text.strip().lower().removesuffix("s")
-    for number, name in enumerate(WEEKDAYS):
-        if len(typed) >= 3 and name.startswith(typed):
-            return number
-    raise InputError(f"{text[:60]!r} is not the name of a weekday, such as monday.")
+    number = _place_among(WEEKDAYS, text.strip().lower().removesuffix("s"))
+    if number is None:
+        raise InputError(f"{text[:60]!r} is not the name of a weekday, such as monday.")
+    return number
 
 
 def parse_clock(text: str) -> time:
@@ -86,6 +86,11 @@ def midnight(day: date, zone: tzinfo | None) -> float:
     return datetime.combine(day, time(), zone).timestamp()
 
 
+def _place_among(names: Sequence[str], typed: str) -> int | None:
+    """The first three letters of a name are enough."""
+    return next((place for place, name in enumerate(names) if len(typed) >= 3 and name.startswith(typed)), None)
+
+
 def _days(typed: str, today: date) -> tuple[date, date, str]:
     """The first day, the day after the last, and a name for them."""
     if typed in ("today", "yesterday"):
@@ -103,7 +108,8 @@ def _days(typed: str, today: date) -> tuple[date, date, str]:
         days = int(match[1]) * (7 if match[2].startswith("w") else 1)
         return today - timedelta(days - 1), today + _ONE_DAY, f"the last {days} days" if days > 1 else "today"
     name, _, year = typed.partition("-")
-    if month := next((n for n, full in enumerate(_MONTHS, 1) if len(name) >= 3 and full.startswith(name)), None):
+    if (place := _place_among(_MONTHS, name)) is not None:
+        month = place + 1
         typed = f"{year or today.year - (month > today.month)}-{month}"
     if match := re.fullmatch(r"([0-9]{4})(?:-([0-9]{1,2})(?:-([0-9]{1,2}))?)?", typed):
         start = date(*(int(number or 1) for number in match.groups()))

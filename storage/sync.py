@@ -49,6 +49,12 @@ def coverage(db: Database) -> dict[str, Coverage]:
     return {id: Coverage(bool(complete), bool(limited), *rest) for id, complete, limited, *rest in rows}
 
 
+def synced_at(db: Database, channel: str) -> float:
+    """When its recent history was last in step with Slack. Zero if it never was."""
+    (synced,) = db.execute("SELECT coalesce(max(synced), 0) FROM readings WHERE channel = ?", (channel,)).fetchone()
+    return float(synced)
+
+
 def self_joined(db: Database) -> set[str]:
     """The channels that the bot joined by the option, and not by invitation."""
     return {id for (id,) in db.execute("SELECT channel FROM self_joined")}

@@ -121,10 +121,12 @@ def forget(person: str | None, channel: str | None, undo: bool, db: Path | None)
             _readmit(workspace, person, channel)
             return
         if person is not None:
-            name = workspace.people.get(id := person_of(workspace, person), person)
+            id = person_of(workspace, person)
+            name = workspace.people.get(id, person)
             erased = privacy.forget_person(workspace.db, id, by_admin=True)
         else:
-            name = "#" + workspace.channels[id := channel_of(workspace, channel or "").id].name
+            found = channel_of(workspace, channel or "")
+            id, name = found.id, f"#{found.name}"
             erased = privacy.forget_channel(workspace.db, id)
         is_scrubbed = scrub(workspace.db)
     later = "" if is_scrubbed else ", and clears the text from the database's log, which is in use now"

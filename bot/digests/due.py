@@ -15,7 +15,7 @@ from storage.deliveries import covered_until, in_doubt, is_owed, outdated_posts
 from storage.facts import remember, time_of
 from storage.schedules import save_schedule, stored_schedules
 from storage.status import awaiting_analysis
-from storage.sync import coverage, self_joined
+from storage.sync import self_joined, synced_at
 
 # A request that outlived its connection may still take effect, so a doubtful post is not looked for at once.
 DOUBT_SECONDS = 10
@@ -90,6 +90,6 @@ class Readiness:
 
     def _knows_channel(self, workspace: Workspace, delivery: Delivery) -> bool:
         """There is no end to the wait for this: a week that is merely unread would be written off as quiet."""
-        db, period, state = workspace.db, delivery.period, coverage(workspace.db).get(delivery.target)
-        is_read = state is not None and (state.synced or 0) >= self.listening_since
+        db, period = workspace.db, delivery.period
+        is_read = synced_at(db, delivery.target) >= self.listening_since
         return is_read and not awaiting_analysis(db, [delivery.target], period.start, period.end, 1)

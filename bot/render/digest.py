@@ -36,8 +36,8 @@ def digest_reply(digest: Digest, channel_name: str | None, zone: tzinfo | None, 
 
 def summary_reply(overview: Overview, topics: list[TopicCard], command: str, credit: str = "") -> Reply:
     """Numbered, as the circles in the picture of the week are."""
-    only = [overview.workspace.channels[id].name for id in overview.channels] if len(overview.channels) == 1 else []
-    head = overview_head(overview, "".join(f" in #{name}" for name in only))
+    place = f" in #{overview.workspace.channels[min(overview.channels)].name}" if len(overview.channels) == 1 else ""
+    head = overview_head(overview, place)
     command = f"{command} {overview.period.name}" if credit else command
     shown = fitting(head, (topic_block(card, overview, number=number) for number, card in enumerate(topics, 1)))
     left_out = len(overview.topics) - len(shown)

@@ -54,7 +54,7 @@ class Overview:
         first = min((each.first for each in self.activities), default=self.period.start)
         return Period(first, max((each.last for each in self.activities), default=first))
 
-    @property
+    @cached_property
     def gaps(self) -> str | None:
         awaiting = sum(each.messages for each in self.activities if each.awaits_topic)
         # A busy workspace always has a few discussions that began since topics were last brought up to date.

@@ -171,10 +171,11 @@ def register_requests(app: App, settings: Settings, workers: Executor) -> None:
 
     @app.view(re.compile("form-"))
     def on_submit(ack: Ack, body: Payload, view: Payload) -> None:
-        if errors := form_errors(entered(dict(view))):
+        values = entered(dict(view))
+        if errors := form_errors(values):
             ack(response_action="errors", errors=errors)
             return
         ack()
         memory, submit = json.loads(view["private_metadata"]), FORMS[view["callback_id"]][1]
         origin = replace(Origin(**memory["origin"]), person=body["user"]["id"])
-        desk.answer(origin, lambda request: submit(request, memory["state"] | entered(dict(view))))
+        desk.answer(origin, lambda request: submit(request, memory["state"] | values))
